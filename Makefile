@@ -1,0 +1,93 @@
+# `make help` lists the targets. Plain `make` builds build/harness and installs nothing.
+
+BUILD     ?= build
+CFLAGS    ?= -O2 -g
+CUDA_HOME ?= $(firstword $(wildcard /usr/local/cuda /opt/cuda) $(patsubst %/bin/nvcc,%,$(shell command -v nvcc)) /usr)
+SM_ARCH   ?=
+JOBS      := $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+
+HAS_CUDA  := $(and $(wildcard $(CUDA_HOME)/include/cuda.h),$(wildcard $(CUDA_HOME)/include/nvrtc.h))
+PROJECT_CPPFLAGS := -I. -D_GNU_SOURCE -DCUDA_LIBRARY_DIRECTORY='"$(CUDA_HOME)/lib64"' \
+                    $(if $(HAS_CUDA),-idirafter $(CUDA_HOME)/include)
+PROJECT_CFLAGS   := -std=c11 -Wall -Wextra -Wpedantic -Wshadow -fopenmp
+LDLIBS    += -lsqlite3 -lcjson -lcrypto -ldl -lm
+
+# EXTRA_DIRECTORIES hold more kernels and variants to build in; the tests add their broken ones this way.
+find       = $(sort $(shell find $(1) -type f))
+CUDA_ONLY  := $(wildcard harness/device/cuda*.c)
+ALL_SOURCES := $(filter %.c,$(call find,harness reference kernels variants $(EXTRA_DIRECTORIES)))
+SOURCES    := $(filter-out $(if $(HAS_CUDA),harness/device/no_cuda.c,$(CUDA_ONLY)),$(ALL_SOURCES))
+CATALOG    := $(filter harness/workloads/% variants/% $(EXTRA_DIRECTORIES:=/%),$(SOURCES))
+COMMANDS   := $(filter harness/cli/commands/%,$(SOURCES))
+EMBEDDED   := $(filter %.c %.h %.cu %.json,$(call find,kernels variants reference $(EXTRA_DIRECTORIES))) \
+              $(wildcard plots/*.gp) results/published.json
+GENERATED  := $(addprefix $(BUILD)/generated/,registry.c commands.c embedded.c version.c)
+OBJECTS    := $(SOURCES:%.c=$(BUILD)/objects/%.o) $(GENERATED:.c=.o)
+CLI_OBJECTS := $(filter $(BUILD)/objects/harness/cli/% %/commands.o,$(OBJECTS))
+LIBRARY_OBJECTS := $(filter-out $(CLI_OBJECTS),$(OBJECTS))
+HARNESS    := $(BUILD)/harness
+
+COMPILE = $(CC) $(PROJECT_CPPFLAGS) $(CPPFLAGS) $(PROJECT_CFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+LINK    = $(CC) $(PROJECT_CFLAGS) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
+
+.PHONY: all help demo setup clean table figures plots FORCE
+.DELETE_ON_ERROR:
+.SUFFIXES:
+MAKEFLAGS += --no-print-directory
+
+all: $(HARNESS) ## build build/harness; with SM_ARCH=sm_86, also compile ahead that card's kernels
+ifeq ($(HAS_CUDA),)
+	@echo "No CUDA Toolkit in $(CUDA_HOME) (set CUDA_HOME): the CUDA back end is left out. OpenCL and the CPU work." >&2
+else ifneq ($(SM_ARCH),)
+	$(HARNESS) compile $(SM_ARCH)
+endif
+
+help: ## list the targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | expand -t 14
+
+setup: ## install the packages that building and running need
+	@scripts/setup.sh run
+
+demo: setup ## set up, build, sweep every step, print the table and draw the plots
+	@$(MAKE) $(JOBS) all
+	$(HARNESS) --variant all --sweep
+	$(HARNESS) table
+	@$(MAKE) plots
+
+table: $(HARNESS) ## rewrite results/PERFORMANCE.md and the README's table from results/*.jsonl
+	scripts/publish.sh $(HARNESS) table
+
+figures: $(HARNESS) ## redraw the committed pictures from results/*.jsonl
+	scripts/publish.sh $(HARNESS) figures
+
+plots: $(HARNESS) ## draw your log and the committed measurements into plots/local/
+	scripts/publish.sh $(HARNESS) plots
+
+clean: ## remove what was built; logs and results stay
+	rm -rf $(BUILD) plots/local
+
+$(HARNESS): $(OBJECTS)
+	@echo "link $@"
+	@$(LINK)
+
+$(BUILD)/objects/%.o: %.c $(BUILD)/generated/flags
+	@echo "cc $<"
+	@mkdir -p $(@D)
+	@$(COMPILE)
+
+$(BUILD)/generated/%.o: $(BUILD)/generated/%.c $(BUILD)/generated/flags
+	@$(COMPILE)
+
+# These run every time, and touch their files only on a change.
+$(BUILD)/generated/registry.c: FORCE
+	@scripts/generate.sh registry $@ $(CATALOG)
+$(BUILD)/generated/commands.c: FORCE
+	@scripts/generate.sh commands $@ $(COMMANDS)
+$(BUILD)/generated/embedded.c: FORCE
+	@scripts/generate.sh embed $@ $(EMBEDDED)
+$(BUILD)/generated/version.c: FORCE
+	@scripts/generate.sh version $@ '$(strip -std=c11 -fopenmp $(CFLAGS))'
+$(BUILD)/generated/flags: FORCE
+	@scripts/generate.sh text $@ '$(CC) $(CPPFLAGS) $(CFLAGS) $(CUDA_HOME) $(HAS_CUDA)'
+
+-include $(wildcard tests/tests.mk) $(OBJECTS:.o=.d)

@@ -1,0 +1,86 @@
+/* A workload is a problem with a plain C right answer. harness/workloads/NAME.c defines NAME_workload. */
+#pragma once
+
+#include "harness/base/values.h"
+
+enum { PORTS_MAX = 32 };
+
+/* One number of a shape. It is also a flag (--NAME) and a key in experiment files. */
+struct dimension {
+    const char *name;
+    const char *help;
+    int64_t default_value, minimum, maximum;
+    bool is_implied; /* left out of a shape while it has its default */
+};
+
+/* What a shape asks of a device. */
+struct footprint {
+    int input_count, output_count;
+    int64_t input_bytes[PORTS_MAX], output_bytes[PORTS_MAX];
+    int64_t transfer_bytes; /* if the input arrives in pieces, the size of one; else 0 */
+    double items;           /* in the workload's unit */
+    double int8_operations; /* multiplications plus additions that no exact method avoids; 0 if not known */
+};
+
+/* One input, with what is needed to check an answer to it. */
+struct problem {
+    const struct workload *workload;
+    struct values shape;
+    const char *pattern;
+    uint64_t seed;
+    struct footprint footprint;
+    void *inputs[PORTS_MAX];
+    void *expected;           /* one allocation, made by expect and freed by the core */
+    const char *verification; /* set by expect: "full", or the name of a cheaper method */
+};
+
+struct workload {
+    const char *name;
+    const char *summary;
+    bool is_default;
+    bool is_exact;    /* right answers are equal bit for bit */
+    const char *unit; /* what a rate counts, in the plural */
+
+    /* Each list ends with a zeroed element. */
+    const struct dimension *dimensions;
+    const char *length;           /* the dimension that sweeps vary */
+    const int64_t *sweep_lengths; /* for a plain --sweep */
+    const char *const *patterns;  /* kinds of input; the first is the default */
+    const char *const *awkward;   /* shapes for compare, as JSON objects */
+
+    /* A fixed rate that tables and plots compare with at the default shape. Optional. */
+    const char *yardstick_name;
+    double yardstick_rate;
+
+    /* Sizes a shape whose dimensions are each in range, or says why it is no good. */
+    bool (*measure)(const struct values *shape, struct footprint *footprint, struct error *error);
+    void (*generate)(struct problem *problem);
+    bool (*expect)(struct problem *problem, struct error *error);
+
+    /* On a mismatch the error, of kind ERROR_WRONG, says where it is and gives both values. */
+    bool (*check)(const struct problem *problem, void *const outputs[], struct error *error);
+};
+
+/* Ends with NULL. The build generates it from the files present. */
+extern const struct workload *const all_workloads[];
+
+/* The default workload for a NULL name. */
+const struct workload *workload_find(const char *name, struct error *error);
+const struct dimension *workload_dimension(const struct workload *workload, const char *name,
+                                           struct error *error);
+
+/* The workload's own copy of a pattern's name, or its default for NULL. */
+const char *workload_pattern(const struct workload *workload, const char *name, struct error *error);
+
+bool dimension_check(const struct dimension *dimension, int64_t value, struct error *error);
+
+/* Checks the given dimensions and adds the others' defaults, in the workload's order. */
+bool workload_complete_shape(const struct workload *workload, const struct values *given,
+                             struct values *shape, struct error *error);
+
+/* True if two shapes differ in nothing but implied dimensions and, when `any_length`, their length. */
+bool workload_shapes_agree(const struct workload *workload, const struct values *a, const struct values *b,
+                           bool any_length);
+
+int64_t footprint_input_bytes(const struct footprint *footprint);
+int64_t footprint_output_bytes(const struct footprint *footprint);

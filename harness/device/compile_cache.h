@@ -1,0 +1,12 @@
+/* Compiled kernels on disk, under $XDG_CACHE_HOME/harness. The cache only saves time: one that is
+ * missing, damaged or read-only is never an error. */
+#pragma once
+
+#include "harness/base/digest.h"
+#include "harness/device/info.h"
+
+struct digest compile_cache_key(const struct device_info *info, const char *source);
+
+/* The stored code, which the caller frees, or NULL. */
+char *compile_cache_load(const struct digest *key);
+void compile_cache_store(const struct digest *key, const char *code, size_t size_bytes);

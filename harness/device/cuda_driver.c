@@ -1,0 +1,91 @@
+#include "harness/device/cuda_driver.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "harness/base/text.h"
+#include "harness/device/cuda_compiler.h"
+
+#define SYMBOL(name) LIBRARY_SYMBOL(cuda, name)
+
+struct cuda_driver cuda;
+static struct error load_failure;
+
+bool cuda_check(CUresult result, const char *action, struct error *error)
+{
+    if (result == CUDA_SUCCESS)
+        return true;
+    const char *reason = NULL;
+    cuda.cuGetErrorString(result, &reason);
+    if (error->kind == ERROR_NONE)
+        FAIL(error, ERROR_SYSTEM, "CUDA failed to %s: %s", action, reason ? reason : "unknown error");
+    return false;
+}
+
+static void load(void)
+{
+    static const char *const names[] = {"libcuda.so.1", NULL};
+    const struct library_symbol symbols[] = {CUDA_FUNCTIONS(SYMBOL)};
+    if (library_load(names, symbols, COUNT_OF(symbols), &load_failure))
+        cuda_check(cuda.cuInit(0), "start", &load_failure);
+}
+
+static int attribute(CUdevice card, CUdevice_attribute which)
+{
+    int value = 0;
+    cuda.cuDeviceGetAttribute(&value, which, card);
+    return value;
+}
+
+/* The API gives only the CUDA level. The kernel module knows the release, such as 580.65.06. */
+static void describe_driver(char *driver, size_t size)
+{
+    char release[32] = "";
+    FILE *file = fopen("/proc/driver/nvidia/version", "re");
+    while (file && fscanf(file, "%31s", release) == 1 && strspn(release, "0123456789.") != strlen(release))
+        release[0] = '\0';
+    if (file)
+        fclose(file);
+    int level = 0;
+    cuda.cuDriverGetVersion(&level);
+    text_format(driver, size, "%s%sCUDA %d.%d", release, release[0] ? ", " : "", level / 1000,
+                level % 1000 / 10);
+}
+
+static bool describe(int index, struct device_info *info, struct error *error)
+{
+    CUdevice card;
+    size_t memory_bytes;
+    if (!cuda_check(cuda.cuDeviceGet(&card, index), "find a card", error) ||
+        !cuda_check(cuda.cuDeviceGetName(info->name, sizeof info->name, card), "name a card", error) ||
+        !cuda_check(cuda.cuDeviceTotalMem(&memory_bytes, card), "size a card", error))
+        return false;
+    describe_driver(info->driver, sizeof info->driver);
+    info->is_gpu = info->has_double = true;
+    info->cuda_arch = 10 * attribute(card, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+                      attribute(card, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+    info->compute_units = attribute(card, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+    info->max_block_threads = attribute(card, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+    info->memory_bytes = info->max_buffer_bytes = (int64_t)memory_bytes;
+    info->cache_bytes = attribute(card, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE);
+    info->shared_bytes = attribute(card, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
+    return cuda_compiler_describe(info, error);
+}
+
+int cuda_list(struct device_info devices[DEVICES_MAX], struct error *why_none)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load);
+    *why_none = load_failure;
+    int count = 0;
+    if (why_none->kind != ERROR_NONE || !cuda_check(cuda.cuDeviceGetCount(&count), "count cards", why_none))
+        return 0;
+    if (count == 0)
+        FAIL(why_none, ERROR_SYSTEM, "the driver sees no card");
+    count = (int)min_i64(count, DEVICES_MAX);
+    for (int i = 0; i < count; i++)
+        if (!describe(i, &devices[i], why_none))
+            return 0;
+    return count;
+}

@@ -1,0 +1,83 @@
+/* One interface to CUDA, OpenCL and the host.
+ *
+ * Work is queued on numbered streams. The first failure is kept, later calls do nothing, and
+ * device_finish reports it; so a caller queues a whole sequence and checks once. */
+#pragma once
+
+#include "harness/device/info.h"
+
+enum {
+    GUARD_BYTES = 4096, /* allocated before and after every buffer */
+    DEVICE_STREAMS = 4,
+    DEVICE_EVENTS = 64,
+    LAUNCH_ARGUMENTS_MAX = 32,
+};
+
+struct device;
+struct kernel;
+
+/* Device memory. Offsets count from the first byte after the leading guard, and may reach into both guards.
+ */
+struct buffer {
+    int64_t size_bytes;
+    uint64_t address;    /* CUDA: of byte 0 */
+    void *whole, *inner; /* OpenCL and host: with and without the leading guard */
+};
+
+/* Host memory, with guards before and after `data`. Pinned memory is the kind that a GPU copies directly. */
+struct host_memory {
+    uint8_t *data;
+    int64_t size_bytes;
+    bool is_pinned;
+    void *handle;
+};
+
+struct argument {
+    const struct buffer *buffer; /* or NULL for a value */
+    const void *value;
+    size_t value_bytes;
+};
+
+struct geometry {
+    int64_t blocks[3];    /* 0 in the second or third place counts as 1 */
+    int64_t threads[3];   /* of a block; likewise */
+    int64_t shared_bytes; /* dynamic shared memory; CUDA only */
+};
+
+/* Compiles CUDA source into the disk cache without a card. Other back ends have nothing to do. */
+bool device_compile_ahead(const struct device_info *info, const char *source, struct error *error);
+
+struct device *device_create(const struct device_info *info, struct error *error);
+void device_destroy(struct device *device);
+const struct device_info *device_describe(const struct device *device);
+
+bool device_allocate(struct device *device, int64_t size_bytes, struct buffer *buffer, struct error *error);
+void device_free(struct device *device, struct buffer *buffer);
+bool device_allocate_host(struct device *device, int64_t size_bytes, bool is_pinned,
+                          struct host_memory *memory, struct error *error);
+void device_free_host(struct device *device, struct host_memory *memory);
+
+/* Compiles self-contained source. On failure the error holds the compiler's log. */
+struct kernel *device_compile(struct device *device, const char *source, const char *entry,
+                              struct error *error);
+void device_free_kernel(struct device *device, struct kernel *kernel);
+
+void device_upload(struct device *device, int stream, const struct buffer *to, int64_t offset,
+                   const void *from, int64_t size_bytes);
+void device_download(struct device *device, int stream, void *to, const struct buffer *from, int64_t offset,
+                     int64_t size_bytes);
+void device_fill(struct device *device, int stream, const struct buffer *buffer, int64_t offset,
+                 int64_t size_bytes, uint8_t value);
+void device_launch(struct device *device, int stream, struct kernel *kernel, const struct geometry *geometry,
+                   const struct argument *arguments, int argument_count);
+
+/* Events are numbered. Recording one again replaces it. */
+void device_record(struct device *device, int stream, int event);
+void device_stream_wait(struct device *device, int stream, int event);
+void device_host_wait(struct device *device, int event);
+
+/* The device's time between two events that have happened. */
+double device_elapsed_ms(struct device *device, int first_event, int second_event);
+
+/* Waits for all streams. It reports the first failure since the previous call, and forgets it. */
+bool device_finish(struct device *device, struct error *error);

@@ -1,0 +1,106 @@
+#include "harness/device/info.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "harness/base/text.h"
+#include "harness/device/backend.h"
+
+static const enum backend BY_PREFERENCE[] = {BACKEND_CUDA, BACKEND_OPENCL, BACKEND_CPU};
+
+const struct backend_calls *backend_calls_of(enum backend backend)
+{
+    return backend == BACKEND_CUDA ? &cuda_calls : backend == BACKEND_OPENCL ? &opencl_calls : &cpu_calls;
+}
+
+const char *backend_name(enum backend backend)
+{
+    return backend == BACKEND_CUDA ? "cuda" : backend == BACKEND_OPENCL ? "opencl" : "cpu";
+}
+
+int device_list(enum backend backend, struct device_info devices[DEVICES_MAX], struct error *why_none)
+{
+    memset(devices, 0, DEVICES_MAX * sizeof *devices);
+    int count = backend_calls_of(backend)->list(devices, why_none);
+    for (int i = 0; i < count; i++) {
+        devices[i].backend = backend;
+        devices[i].index = i;
+        text_copy(devices[i].id, sizeof devices[i].id, backend_name(backend));
+        if (backend != BACKEND_CPU)
+            text_append(devices[i].id, sizeof devices[i].id, ":%d", i);
+    }
+    return count;
+}
+
+static bool parse_id(const char *id, enum backend *backend, int64_t *index, struct error *error)
+{
+    for (size_t i = 0; i < COUNT_OF(BY_PREFERENCE); i++) {
+        const char *name = backend_name(BY_PREFERENCE[i]);
+        if (!text_starts_with(id, name))
+            continue;
+        const char *rest = id + strlen(name);
+        *backend = BY_PREFERENCE[i];
+        *index = 0;
+        if (!rest[0] || (rest[0] == ':' && text_to_integer(rest + 1, index) && *index >= 0))
+            return true;
+    }
+    return FAIL(error, ERROR_INPUT, "unknown device \"%s\"; use auto, cuda:N, opencl:N or cpu", id);
+}
+
+bool device_id_check(const char *id, struct error *error)
+{
+    enum backend backend;
+    int64_t index;
+    return text_equal(id, "auto") || parse_id(id, &backend, &index, error);
+}
+
+static bool find_best(unsigned backends, struct device_info *info)
+{
+    struct device_info devices[DEVICES_MAX];
+    struct error why_none;
+    for (size_t i = 0; i < COUNT_OF(BY_PREFERENCE); i++) {
+        int count = backends & BY_PREFERENCE[i] ? device_list(BY_PREFERENCE[i], devices, &why_none) : 0;
+        if (count == 0)
+            continue;
+        int first_gpu = 0;
+        while (first_gpu < count && !devices[first_gpu].is_gpu)
+            first_gpu++;
+        *info = devices[first_gpu < count ? first_gpu : 0];
+        return true;
+    }
+    return false;
+}
+
+bool device_find(const char *id, unsigned wanted_backends, struct device_info *info, struct error *error)
+{
+    if (text_equal(id, "auto"))
+        return find_best(wanted_backends, info) || find_best(~wanted_backends, info);
+    enum backend backend;
+    int64_t index;
+    if (!parse_id(id, &backend, &index, error))
+        return false;
+    struct device_info devices[DEVICES_MAX];
+    struct error why = {0};
+    int count = device_list(backend, devices, &why);
+    if (count > 0)
+        FAIL(&why, ERROR_SYSTEM, "the last is %s", devices[count - 1].id);
+    if (index >= count)
+        return FAIL(error, ERROR_SYSTEM, "there is no device %s (%s); pick one from `harness devices`", id,
+                    why.message);
+    *info = devices[index];
+    return true;
+}
+
+int64_t host_memory_bytes(void)
+{
+    int64_t size_bytes = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), limit_bytes;
+    FILE *file = fopen("/sys/fs/cgroup/memory.max", "re"); /* a container or batch job may have less */
+    if (!file)
+        return size_bytes;
+    char line[32];
+    if (fscanf(file, "%31s", line) == 1 && text_to_integer(line, &limit_bytes))
+        size_bytes = min_i64(size_bytes, limit_bytes);
+    fclose(file);
+    return size_bytes;
+}

@@ -1,0 +1,29 @@
+/* Takes the place of cuda*.c in a build without the CUDA Toolkit. */
+#include "harness/device/backend.h"
+
+static bool explain(struct error *error)
+{
+    return FAIL(error, ERROR_SYSTEM,
+                "this build has no CUDA back end: install the CUDA Toolkit and run make");
+}
+
+static int list_none(struct device_info devices[DEVICES_MAX], struct error *why_none)
+{
+    (void)devices;
+    explain(why_none);
+    return 0;
+}
+
+const struct backend_calls cuda_calls = {.list = list_none};
+
+bool device_compile_ahead(const struct device_info *info, const char *source, struct error *error)
+{
+    (void)source;
+    return info->backend != BACKEND_CUDA || explain(error);
+}
+
+bool device_imagine_cuda(const char *architecture, struct device_info *info, struct error *error)
+{
+    (void)architecture, (void)info;
+    return explain(error);
+}

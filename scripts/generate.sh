@@ -1,0 +1,66 @@
+#!/bin/sh
+# Writes the C files that the build generates. A file is touched only when its text changes.
+#   generate.sh registry OUT FILE...   lists the workloads and variants that the files define
+#   generate.sh commands OUT FILE...   lists the commands that the files define
+#   generate.sh embed    OUT FILE...   embeds the files as text
+#   generate.sh version  OUT FLAGS     records the commit and the compiler flags
+#   generate.sh text     OUT WORD...   records the words, for other files to depend on
+set -eu
+
+# list TYPE ARRAY FILE...: an array of every "const struct TYPE name = {" in the files.
+list() {
+    type=$1 array=$2
+    shift 2
+    names=$(sed -n "s/^const struct $type \([a-z0-9_]*\) = {.*/\1/p" "$@")
+    for name in $names; do echo "extern const struct $type $name;"; done
+    echo "const struct $type *const ${array}[] = {"
+    for name in $names; do echo "    &$name,"; done
+    echo "    0};"
+}
+
+registry() {
+    list workload all_workloads "$@"
+    list variant all_variants "$@"
+}
+
+commands() {
+    list command all_commands "$@"
+}
+
+embed() {
+    echo '#include "harness/base/embedded.h"'
+    n=0
+    for file in "$@"; do
+        n=$((n + 1))
+        printf '/* %s */\n' "$(cksum <"$file")"
+        printf '__asm__(".pushsection .rodata\\nfile_%d: .incbin \\"%s\\"\\n.byte 0\\n.popsection");\n' $n "$file"
+        printf 'extern const char file_%d[] __attribute__((visibility("hidden")));\n' $n
+    done
+    echo 'const struct embedded_file embedded_files[] = {'
+    n=0
+    for file in "$@"; do
+        n=$((n + 1))
+        echo "    {\"$file\", file_$n},"
+    done
+    echo '    {0, 0}};'
+}
+
+version() {
+    commit="" dirty=0
+    if [ -e .git ] && commit=$(git rev-parse --verify --quiet HEAD 2>/dev/null); then
+        [ -z "$(git --no-optional-locks status --porcelain -- Makefile harness kernels reference variants)" ] || dirty=1
+    fi
+    echo "const char build_git_commit[] = \"$commit\";"
+    echo "const int build_git_dirty = $dirty;"
+    printf 'const char build_flags[] = "%s";\n' "$(printf '%s' "$1" | sed 's/[\\"]/\\&/g')"
+}
+
+what=$1 out=$2
+shift 2
+mkdir -p "$(dirname "$out")"
+case $what in
+registry | commands | embed | version) "$what" "$@" >"$out.$$" ;;
+text) printf '%s\n' "$*" >"$out.$$" ;;
+*) echo "generate.sh: unknown kind $what" >&2 && exit 2 ;;
+esac
+if cmp -s "$out.$$" "$out"; then rm "$out.$$"; else mv "$out.$$" "$out"; fi

@@ -1,0 +1,48 @@
+#!/bin/sh
+# Installs the packages of the given groups (see packages.txt) that this machine lacks.
+# Usage: scripts/setup.sh GROUP...
+set -eu
+
+list="$(dirname "$0")/packages.txt"
+
+# Prints the entries of the given groups. An entry may name alternatives, as a|b.
+entries() {
+    for group in "$@"; do
+        awk -v group="$group" '$1 == group { print $2 }' "$list"
+    done
+}
+
+is_installed() {
+    for name in $(echo "$1" | tr '|' ' '); do
+        if dpkg-query -W -f '${db:Status-Status}\n' "$name" 2>/dev/null | grep -qx installed; then
+            return 0
+        fi
+    done
+    return 1
+}
+
+if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+    echo "setup: this is not Debian or Ubuntu, so nothing is installed. You need your system's equals of:" >&2
+    entries "$@" | cut -d'|' -f1 | xargs echo "   " >&2
+    exit 0
+fi
+
+missing=""
+for entry in $(entries "$@"); do
+    is_installed "$entry" || missing="$missing ${entry%%|*}"
+done
+[ -n "$missing" ] || exit 0
+
+as_root=""
+if [ "$(id -u)" -ne 0 ]; then
+    if ! command -v sudo >/dev/null; then
+        echo "setup: packages are missing and there is no sudo. As root, run: apt-get install$missing" >&2
+        exit 3
+    fi
+    as_root="sudo"
+fi
+
+echo "setup: installing with apt-get:$missing" >&2
+$as_root apt-get update -qq
+# shellcheck disable=SC2086 # the list is split into words on purpose
+$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $missing >/dev/null
