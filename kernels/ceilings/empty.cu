@@ -1,0 +1,6 @@
+/* Nothing: its time is the cost of a launch. */
+#include "kernels/prelude.h"
+
+KERNEL void empty()
+{
+}

@@ -1,0 +1,22 @@
+#include "variants/xengine/two_pass.h"
+
+static void describe(struct plan *plan)
+{
+    plan->is_pinned = true;
+    two_pass_describe(plan, (struct two_pass){
+                                .turn = "kernels/xengine/turn_tile_both.cu",
+                                .correlate = "kernels/xengine/correlate_packed.cu",
+                                .is_tiled = true,
+                            });
+}
+
+const struct variant xengine_v0_5 = {
+    .workload = &xengine_workload,
+    .name = "v0.5",
+    .parent = "v0.4",
+    .idea = "Pinned host memory",
+    .file = __FILE__,
+    .backends = BACKEND_CUDA | BACKEND_OPENCL,
+    .parameters = PARAMETERS(&two_pass_block_size),
+    .describe = describe,
+};
