@@ -1,0 +1,66 @@
+#include "harness/base/text.h"
+#include "harness/cli/command.h"
+#include "harness/device/info.h"
+#include "harness/report/sheet.h"
+
+static bool print_json(const struct device_info *info, struct error *error)
+{
+    cJSON *line = cJSON_CreateObject();
+    cJSON_AddStringToObject(line, "kind", "device");
+    cJSON_AddStringToObject(line, "id", info->id);
+    cJSON_AddStringToObject(line, "name", info->name);
+    cJSON_AddStringToObject(line, "backend", backend_name(info->backend));
+    cJSON_AddBoolToObject(line, "gpu", info->is_gpu);
+    cJSON_AddNumberToObject(line, "compute_units", info->compute_units);
+    cJSON_AddNumberToObject(line, "memory_bytes", (double)info->memory_bytes);
+    cJSON_AddBoolToObject(line, "double", info->has_double);
+    cJSON_AddStringToObject(line, "driver", info->driver);
+    cJSON_AddStringToObject(line, "compiler", info->compiler);
+    bool ok = json_print_line(stdout, line, error);
+    cJSON_Delete(line);
+    return ok;
+}
+
+static void add_row(struct sheet *sheet, const struct device_info *info)
+{
+    sheet_cell(sheet, "%s", info->id);
+    sheet_cell(sheet, "%s", info->name);
+    sheet_cell(sheet, "%s", info->is_gpu ? "GPU" : "CPU");
+    sheet_cell(sheet, "%d", info->compute_units);
+    sheet_cell(sheet, "%s", text_bytes((double)info->memory_bytes).text);
+    sheet_cell(sheet, "%s", info->has_double ? "yes" : "no");
+    sheet_cell(sheet, "%s", info->driver);
+}
+
+static bool devices(const struct invocation *invocation, struct error *error)
+{
+    struct sheet sheet = {0};
+    sheet_text_column(&sheet, "Id");
+    sheet_text_column(&sheet, "Name");
+    sheet_text_column(&sheet, "Kind");
+    sheet_number_column(&sheet, "Units");
+    sheet_number_column(&sheet, "Memory");
+    sheet_text_column(&sheet, "Double");
+    sheet_text_column(&sheet, "Driver");
+    bool ok = true;
+    for (unsigned backend = BACKEND_CUDA; backend <= BACKEND_CPU; backend <<= 1) {
+        struct device_info found[DEVICES_MAX];
+        struct error why_none;
+        int count = device_list(backend, found, &why_none);
+        if (count == 0)
+            fprintf(stderr, "no %s device: %s\n", backend_name(backend), why_none.message);
+        for (int i = 0; ok && i < count; i++)
+            if (option_is_given(invocation, "json"))
+                ok = print_json(&found[i], error);
+            else
+                add_row(&sheet, &found[i]);
+    }
+    return sheet_finish(&sheet, stdout, error) && ok;
+}
+
+const struct command devices_command = {
+    .name = "devices",
+    .summary = "List the devices that --device can name",
+    .options = (const struct option[]){OPTION_JSON, {0}},
+    .run = devices,
+};

@@ -1,0 +1,28 @@
+#include <inttypes.h>
+
+#include "harness/cli/command.h"
+#include "harness/store/transfer.h"
+
+static bool import(const struct invocation *invocation, struct error *error)
+{
+    struct import_counts counts;
+    struct store *store = store_open(option_text(invocation, "db"), STORE_WRITE, error);
+    bool ok = store && store_import(store, invocation->operands, invocation->operand_count, &counts, error);
+    store_close(store);
+    if (ok && option_is_given(invocation, "json"))
+        printf("{\"kind\":\"import\",\"added\":%" PRId64 ",\"present\":%" PRId64 "}\n", counts.added,
+               counts.present);
+    else if (ok)
+        printf("measurements added: %" PRId64 "; there already: %" PRId64 "\n", counts.added, counts.present);
+    return ok;
+}
+
+const struct command import_command = {
+    .name = "import",
+    .summary = "Add exported records that the log lacks; - is standard input",
+    .operands = "FILE...",
+    .min_operands = 1,
+    .max_operands = ANY_NUMBER,
+    .options = (const struct option[]){OPTION_DB, OPTION_JSON, {0}},
+    .run = import,
+};

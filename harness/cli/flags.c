@@ -1,0 +1,210 @@
+#include "harness/cli/flags.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/base/text.h"
+
+/* "1,2,3" as a list of numbers. */
+static cJSON *parse_list(const char *name, const char *text, struct error *error)
+{
+    cJSON *list = cJSON_CreateArray();
+    for (const char *rest = text;; rest++) {
+        char digits[32];
+        size_t length = strcspn(rest, ",");
+        int64_t value;
+        text_copy(digits, length < sizeof digits ? length + 1 : 1, rest);
+        if (!text_to_integer(digits, &value)) {
+            FAIL(error, ERROR_INPUT, "%s is \"%s\"; give a whole number below 10^15", name, text);
+            cJSON_Delete(list);
+            return NULL;
+        }
+        cJSON_AddItemToArray(list, cJSON_CreateNumber((double)value));
+        rest += length;
+        if (!*rest)
+            return list;
+    }
+}
+
+static cJSON *ensure_object(cJSON *definition, const char *key)
+{
+    return json_member(definition, key) ? json_member(definition, key)
+                                        : cJSON_AddObjectToObject(definition, key);
+}
+
+static bool apply_dimension(cJSON *definition, const struct given_option *option, struct error *error)
+{
+    cJSON *list = parse_list(option->name, option->value, error), *shape = ensure_object(definition, "shape");
+    if (!list)
+        return false;
+    bool is_list = cJSON_IsArray(shape);
+    for (cJSON *object = is_list ? shape->child : shape; object; object = is_list ? object->next : NULL)
+        json_set(object, option->name, cJSON_Duplicate(list, true));
+    cJSON_Delete(list);
+    return true;
+}
+
+static bool apply_setting(cJSON *params, const char *setting, struct error *error)
+{
+    char name[VALUE_NAME_BYTES];
+    const char *equals = strchr(setting, '=');
+    if (!equals || equals == setting || (size_t)(equals - setting) >= sizeof name)
+        return FAIL(error, ERROR_INPUT, "--set is \"%s\"; write it as NAME=VALUE", setting);
+    text_copy(name, (size_t)(equals - setting) + 1, setting);
+    cJSON *values =
+        text_equal(equals + 1, "all") ? cJSON_CreateString("all") : parse_list(name, equals + 1, error);
+    if (values)
+        json_set(params, name, values);
+    return values != NULL;
+}
+
+static bool apply_number(const struct invocation *invocation, const char *option, cJSON *definition,
+                         const char *key, struct error *error)
+{
+    double value = 0;
+    if (!option_number(invocation, option, &value, error))
+        return false;
+    if (option_is_given(invocation, option))
+        json_set(definition, key, cJSON_CreateNumber(value));
+    return true;
+}
+
+bool flags_apply(const struct invocation *invocation, cJSON *definition, struct error *error)
+{
+    static const char *const texts[] = {"workload", "device", "pattern"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        if (option_is_given(invocation, texts[i]))
+            json_set(definition, texts[i], cJSON_CreateString(option_text(invocation, texts[i])));
+    if (option_is_given(invocation, "sweep"))
+        json_set(definition, "sweep", cJSON_CreateTrue());
+    if (option_is_given(invocation, "variant"))
+        json_set(definition, "variants", cJSON_CreateArray());
+    for (int i = 0; i < invocation->option_count; i++) {
+        const struct given_option *option = &invocation->options[i];
+        if (text_equal(option->name, "variant"))
+            cJSON_AddItemToArray(json_member(definition, "variants"), cJSON_CreateString(option->value));
+        if ((option->is_dimension && !apply_dimension(definition, option, error)) ||
+            (text_equal(option->name, "set") &&
+             !apply_setting(ensure_object(definition, "params"), option->value, error)))
+            return false;
+    }
+    return apply_number(invocation, "seed", definition, "seed", error) &&
+           apply_number(invocation, "sample-seconds", definition, "sample_seconds", error) &&
+           apply_number(invocation, "timeout", definition, "timeout_seconds", error);
+}
+
+/* The file is checked alone first, while its errors can still be given a position. */
+static cJSON *load_definition(const char *path, struct error *error)
+{
+    struct json_file file;
+    const cJSON *culprit = NULL;
+    struct experiment *alone =
+        json_file_load(&file, path, error) ? experiment_create(file.root, &culprit, error) : NULL;
+    cJSON *definition = alone ? cJSON_Duplicate(file.root, true) : NULL;
+    if (culprit)
+        json_file_blame(&file, culprit, error);
+    experiment_destroy(alone);
+    json_file_destroy(&file);
+    return definition;
+}
+
+struct experiment *flags_experiment(const struct invocation *invocation, const char *path,
+                                    struct error *error)
+{
+    const cJSON *culprit;
+    cJSON *definition = path ? load_definition(path, error) : cJSON_CreateObject();
+    struct experiment *experiment = definition && flags_apply(invocation, definition, error)
+                                        ? experiment_create(definition, &culprit, error)
+                                        : NULL;
+    cJSON_Delete(definition);
+    return experiment;
+}
+
+bool flags_shape(const struct invocation *invocation, struct values *given, struct error *error)
+{
+    given->count = 0;
+    for (int i = 0; i < invocation->option_count; i++) {
+        int64_t value = 0;
+        const struct given_option *option = &invocation->options[i];
+        if (!option->is_dimension)
+            continue;
+        if (!option_integer(invocation, option->name, 0, JSON_MAX_INTEGER, &value, error))
+            return false;
+        values_set(given, option->name, value);
+    }
+    return true;
+}
+
+bool flags_variants(const struct invocation *invocation, const struct workload *workload,
+                    struct variant_list *variants, struct error *error)
+{
+    for (int i = 0; i < invocation->option_count; i++)
+        if (text_equal(invocation->options[i].name, "variant") &&
+            !variant_list_add(variants, workload, invocation->options[i].value, error))
+            return false;
+    return true;
+}
+
+static bool read_settings(const struct invocation *invocation, struct values *params, struct error *error)
+{
+    cJSON *settings = cJSON_CreateObject();
+    bool ok = true;
+    for (int i = 0; ok && i < invocation->option_count; i++)
+        ok = !text_equal(invocation->options[i].name, "set") ||
+             apply_setting(settings, invocation->options[i].value, error);
+    for (const cJSON *setting = settings ? settings->child : NULL; ok && setting; setting = setting->next) {
+        int64_t value = 0;
+        ok = (cJSON_GetArraySize(setting) == 1 && json_to_integer(setting->child, &value) &&
+              params->count < VALUES_MAX) ||
+             FAIL(error, ERROR_INPUT, "--set %s needs one number here", setting->string);
+        if (ok)
+            values_set(params, setting->string, value);
+    }
+    cJSON_Delete(settings);
+    return ok;
+}
+
+bool flags_choose(const struct invocation *invocation, const struct workload *workload,
+                  const struct values *shape, struct choice *choice, struct error *error)
+{
+    struct choice_request request = {.workload = workload,
+                                     .shape = *shape,
+                                     .variant = option_text(invocation, "variant"),
+                                     .device_id = option_text(invocation, "device"),
+                                     .db_path = option_text(invocation, "db")};
+    if (!read_settings(invocation, &request.params, error) || !choose_point(&request, choice, error))
+        return false;
+    fprintf(stderr, "using %s%s%s on %s, %s%s\n", choice->point.variant->name,
+            choice->point.params.count ? " " : "", values_describe(&choice->point.params).text,
+            choice->device.id, choice->device.name, choice->is_from_log ? " (the fastest in the log)" : "");
+    return true;
+}
+
+static bool read_device_filter(const struct invocation *invocation, struct view_source *source,
+                               struct error *error)
+{
+    const char *text = option_text(invocation, "device");
+    struct error not_an_id;
+    if (!text || text_equal(text, "auto"))
+        return true;
+    bool is_id = device_id_check(text, &not_an_id) && (strchr(text, ':') || text_equal(text, "cpu"));
+    source->request.device = is_id ? source->device.name : text;
+    return !is_id || device_find(text, 0, &source->device, error);
+}
+
+bool flags_view(const struct invocation *invocation, struct view_source *source, struct error *error)
+{
+    *source = (struct view_source){0};
+    struct view_request *request = &source->request;
+    const struct workload *workload = workload_find(option_text(invocation, "workload"), error);
+    struct values given;
+    if (!workload || !flags_shape(invocation, &given, error) ||
+        !workload_complete_shape(workload, &given, &request->shape, error) ||
+        !flags_variants(invocation, workload, &request->variants, error) ||
+        !read_device_filter(invocation, source, error))
+        return false;
+    request->results = source->results = results_load(option_text(invocation, "db"), workload, error);
+    if (source->results && given.count == 0)
+        request->shape = results_main_shape(source->results);
+    return source->results != NULL;
+}

@@ -1,0 +1,41 @@
+/* Options that several commands read in the same way. */
+#pragma once
+
+#include "harness/cli/command.h"
+#include "harness/report/views.h"
+#include "harness/tune/choose.h"
+#include "harness/tune/experiment.h"
+
+/* Writes the options that are given into an experiment's definition, over what it has. */
+bool flags_apply(const struct invocation *invocation, cJSON *definition, struct error *error);
+
+/* The experiment of a file (or of nothing, for NULL) with the options applied. */
+struct experiment *flags_experiment(const struct invocation *invocation, const char *path,
+                                    struct error *error);
+
+/* The dimensions that are given, each a single number. */
+bool flags_shape(const struct invocation *invocation, struct values *given, struct error *error);
+
+/* Every --variant, into a list. */
+bool flags_variants(const struct invocation *invocation, const struct workload *workload,
+                    struct variant_list *variants, struct error *error);
+
+/* Picks a job's point from --variant, --device, --set and --db, and names it on standard error. */
+bool flags_choose(const struct invocation *invocation, const struct workload *workload,
+                  const struct values *shape, struct choice *choice, struct error *error);
+
+/* The options of commands that show results. */
+#define OPTIONS_OF_VIEWS                                                                        \
+    OPTION_WORKLOAD, {"variant", "NAME", "only these variants", 0},                             \
+        {"device", "TEXT",                                                                      \
+         "only devices with this in their name, or this machine's cuda:N, opencl:N or cpu", 0}, \
+        OPTION_DB
+
+struct view_source {
+    struct results *results;
+    struct device_info device;
+    struct view_request request;
+};
+
+/* The caller destroys source->results. */
+bool flags_view(const struct invocation *invocation, struct view_source *source, struct error *error);

@@ -1,0 +1,32 @@
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/base/text.h"
+#include "harness/cli/help.h"
+
+static bool dispatch(const struct invocation *invocation, struct error *error)
+{
+    if (option_is_given(invocation, "help"))
+        help_print_command(invocation->command);
+    else if (!invocation->command->run(invocation, error))
+        return false;
+    return (fflush(stdout) == 0 && !ferror(stdout)) ||
+           FAIL(error, ERROR_SYSTEM, "cannot write the output: %s", strerror(errno));
+}
+
+int main(int argc, char **argv)
+{
+    signal(SIGXFSZ, SIG_IGN); /* a file size limit is then an error like a full disk */
+    struct invocation invocation;
+    struct error error = {0};
+    bool ok = invocation_parse(&invocation, argc, argv, &error) && dispatch(&invocation, &error);
+    free(invocation.operands);
+    if (ok)
+        return 0;
+    text_flatten(error.message);
+    fflush(stdout);
+    fprintf(stderr, "harness: %s\n", error.message);
+    return error.kind == ERROR_NONE ? ERROR_SYSTEM : (int)error.kind;
+}

@@ -1,0 +1,34 @@
+/* A campaign is a run in progress: it measures points in the worker, and logs each before anyone sees it.
+ * What decides the next point (a sweep, a search) is the caller's business. */
+#pragma once
+
+#include "harness/catalog/point.h"
+
+struct campaign_settings {
+    const char *db_path;
+    const cJSON *command; /* its arguments, for the log */
+    bool is_fresh;        /* never resume */
+
+    /* Told of each point after it is committed. `is_old` marks one that an earlier attempt finished. */
+    bool (*listener)(const cJSON *record, bool is_old, void *context, struct error *error);
+    void *context;
+
+    /* A run resumes only if all of these, and the variants' sources, are as they were. */
+    const cJSON *definition;
+    const struct variant_list *variants;
+    const struct device_info *devices; /* one for each variant */
+
+    double sample_seconds, timeout_seconds;
+};
+
+struct campaign;
+
+struct campaign *campaign_create(const struct campaign_settings *settings, struct error *error);
+void campaign_destroy(struct campaign *campaign);
+
+/* The point's record, which the campaign owns. A point that the run has already is not measured again. */
+const cJSON *campaign_measure(struct campaign *campaign, const struct point *point,
+                              const struct device_info *device, struct error *error);
+
+/* Marks the run as finished and hands over its records, as an array. */
+cJSON *campaign_finish(struct campaign *campaign, struct error *error);

@@ -1,0 +1,251 @@
+#include "harness/measure/ceilings.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "harness/measure/samples.h"
+
+static const double SAMPLE_LIMIT_MS = 100, LINK_LIMIT_MS = 250;
+
+static int64_t block_size(const struct plan *plan)
+{
+    return plan->device.backend == BACKEND_CPU ? 1 : min_i64(256, plan->device.max_block_threads);
+}
+
+static bool read_on_host(struct runner *runner, void *state, struct error *error)
+{
+    (void)error;
+    const uint64_t *words = runner->buffers[0].inner;
+    int64_t count = runner->buffers[0].size_bytes / (int64_t)sizeof *words;
+    uint64_t sum = 0;
+#pragma omp parallel for simd reduction(+ : sum)
+    for (int64_t i = 0; i < count; i++)
+        sum += words[i];
+    memcpy(state, &sum, sizeof sum);
+    return true;
+}
+
+static void describe_read(struct plan *plan, int64_t size_bytes)
+{
+    enum { VECTOR_BYTES = 16, LOADS = 8 };
+    int64_t block_bytes = block_size(plan) * LOADS * VECTOR_BYTES;
+    int64_t blocks =
+        min_i64(size_bytes, min_i64(plan->device.max_buffer_bytes, plan->device.memory_bytes / 2) / 2) /
+        block_bytes;
+    int data = plan_buffer(plan, "data", blocks * block_bytes);
+    if (plan->device.backend == BACKEND_CPU) {
+        plan_state(plan, sizeof(uint64_t), NULL);
+        plan_call(plan, read_on_host);
+        return;
+    }
+    plan_define(plan, "block_size", block_size(plan));
+    plan_define(plan, "loads", LOADS);
+    int sink = plan_buffer(plan, "sink", sizeof(uint32_t));
+    plan_launch(plan, plan_kernel(plan, "kernels/ceilings/read.cu", "read_all"),
+                GRID(blocks, block_size(plan)), ARGUMENTS(ARG_BUFFER(data), ARG_BUFFER(sink)));
+}
+
+static void describe_eviction(struct plan *plan)
+{
+    describe_read(plan, max_i64(2 * plan->device.cache_bytes, 8 << 20));
+}
+
+static void describe_memory(struct plan *plan)
+{
+    describe_read(plan, plan->device.is_gpu ? 2ll << 30 : max_i64(4 * plan->device.cache_bytes, 128 << 20));
+}
+
+static void describe_launch(struct plan *plan)
+{
+    plan_launch(plan, plan_kernel(plan, "kernels/ceilings/empty.cu", "empty"), GRID(1, 1), NULL, 0);
+}
+
+static void describe_arithmetic(struct plan *plan)
+{
+    static const struct {
+        int first_arch, last_arch;
+        const char *path;
+        double operations_a_thread; /* in one round */
+    } methods[] = {
+        {90, 90, "kernels/ceilings/int8_wgmma.cu", 4 * 2.0 * 64 * 128 * 32 / 128},
+        {80, 999, "kernels/ceilings/int8_mma.cu", 8 * 2.0 * 16 * 8 * 32 / 32},
+        {0, 79, "kernels/ceilings/int8_dot.cu", 8 * 2.0 * 4},
+    };
+    size_t i = 0;
+    while (i + 1 < COUNT_OF(methods) &&
+           (plan->device.cuda_arch < methods[i].first_arch || plan->device.cuda_arch > methods[i].last_arch))
+        i++;
+    int64_t blocks = 8 * plan->device.compute_units, rounds = 512;
+    plan->footprint.int8_operations =
+        (double)(blocks * block_size(plan) * rounds) * methods[i].operations_a_thread;
+    int sink = plan_buffer(plan, "sink", sizeof(uint32_t));
+    plan_launch(plan, plan_kernel(plan, methods[i].path, "multiply"), GRID(blocks, block_size(plan)),
+                ARGUMENTS(ARG_BUFFER(sink), ARG_I32(rounds)));
+}
+
+/* Allocated and written, because untouched pages of host memory all read as one page of zeros. */
+static struct runner *make_runner(struct device *device, struct plan *plan, struct error *error)
+{
+    struct runner *runner = runner_create(device, plan, error);
+    if (runner && runner_allocate(runner, NULL, error)) {
+        for (int i = 0; i < plan->buffer_count; i++)
+            device_fill(device, 0, &runner->buffers[i], 0, runner->buffers[i].size_bytes, 0x35);
+        if (device_finish(device, error))
+            return runner;
+    }
+    runner_destroy(runner);
+    return NULL;
+}
+
+static struct runner *make_probe(struct device *device, void (*describe)(struct plan *), struct error *error)
+{
+    struct plan *plan = plan_create(device_describe(device), error);
+    if (!plan)
+        return NULL;
+    describe(plan);
+    return make_runner(device, plan, error);
+}
+
+static bool time_runner(struct runner *runner, double limit_ms, double *median_ms, struct error *error)
+{
+    struct samples samples;
+    if (!runner_run(runner, (struct run_mode){0}, NULL, error) ||
+        !samples_take(&samples, runner, (struct run_mode){0}, limit_ms, error))
+        return false;
+    *median_ms = samples_summarise(&samples).median_ms;
+    return true;
+}
+
+struct probe_result {
+    double ms, bytes, operations;
+};
+
+static bool probe(struct device *device, void (*describe)(struct plan *), struct probe_result *result,
+                  struct error *error)
+{
+    struct runner *runner = make_probe(device, describe, error);
+    bool ok = runner && time_runner(runner, SAMPLE_LIMIT_MS, &result->ms, error);
+    if (ok) {
+        result->bytes = (double)runner->plan->buffers[0].size_bytes;
+        result->operations = runner->plan->footprint.int8_operations;
+    }
+    runner_destroy(runner);
+    return ok;
+}
+
+struct runner *ceilings_create_evictor(struct device *device, struct error *error)
+{
+    return make_probe(device, describe_eviction, error);
+}
+
+bool ceilings_measure(struct ceilings *ceilings, struct device *device, struct error *error)
+{
+    struct probe_result memory, arithmetic = {.ms = NAN}, launch = {.ms = NAN};
+    enum backend backend = device_describe(device)->backend;
+    /* OpenCL C cannot name a device's fastest int8 instruction, so no rate measured in it is a ceiling. */
+    if (!probe(device, describe_memory, &memory, error) ||
+        (backend == BACKEND_CUDA && !probe(device, describe_arithmetic, &arithmetic, error)) ||
+        (backend != BACKEND_CPU && !probe(device, describe_launch, &launch, error))) {
+        error_prefix(error, "cannot measure the ceilings of %s", device_describe(device)->id);
+        return false;
+    }
+    *ceilings = (struct ceilings){.is_measured = true,
+                                  .memory_gbs = memory.bytes / memory.ms * 1e-6,
+                                  .int8_tops = arithmetic.operations / arithmetic.ms * 1e-9,
+                                  .launch_ms = launch.ms};
+    return true;
+}
+
+bool ceilings_compile_ahead(const struct device_info *device, struct error *error)
+{
+    struct plan *plan = plan_create(device, error);
+    if (!plan)
+        return false;
+    describe_memory(plan);
+    describe_arithmetic(plan);
+    describe_launch(plan);
+    bool ok = true;
+    for (int i = 0; ok && i < plan->kernel_count; i++)
+        ok = device_compile_ahead(device, plan->kernels[i].source, error);
+    plan_destroy(plan);
+    return ok;
+}
+
+static void describe_link(struct plan *plan)
+{
+    const struct footprint *footprint = &plan->footprint;
+    int64_t piece_bytes = min_i64(1 << 30, plan->device.max_buffer_bytes / 2), largest_bytes = 0;
+    if (footprint->transfer_bytes)
+        piece_bytes = min_i64(piece_bytes, footprint->transfer_bytes);
+    for (int port = 0; port < footprint->input_count; port++)
+        largest_bytes = max_i64(largest_bytes, footprint->input_bytes[port]);
+    int buffer = plan_buffer(plan, "piece", min_i64(piece_bytes, largest_bytes));
+    plan->is_pinned = true;
+    for (int port = 0; port < footprint->input_count; port++)
+        for (int64_t start = 0; start < footprint->input_bytes[port]; start += piece_bytes)
+            plan_upload(plan, buffer, port, start,
+                        min_i64(piece_bytes, footprint->input_bytes[port] - start));
+}
+
+bool ceilings_measure_link(struct fixture *fixture, struct device *device, struct error *error)
+{
+    if (fixture->link_device == device)
+        return true;
+    fixture->link_device = NULL;
+    fixture->link_ms = NAN;
+    if (device_describe(device)->backend == BACKEND_CPU ||
+        footprint_input_bytes(&fixture->problem.footprint) == 0)
+        return true;
+    struct plan *plan = plan_create(device_describe(device), error);
+    if (!plan)
+        return false;
+    plan->footprint = fixture->problem.footprint;
+    describe_link(plan);
+    struct runner *runner = make_runner(device, plan, error);
+    if (runner && fixture_lend(fixture, runner, error) &&
+        time_runner(runner, LINK_LIMIT_MS, &fixture->link_ms, error))
+        fixture->link_device = device;
+    runner_destroy(runner);
+    return fixture->link_device != NULL;
+}
+
+/* The least time that one ceiling allows. */
+struct floor {
+    const char *name;
+    double ms;
+};
+
+static void add_share(cJSON *record, const char *time_key, const char *bound_key, const char *share_key,
+                      const struct floor *floors, size_t count)
+{
+    struct floor binding = {NULL, 0};
+    for (size_t i = 0; i < count; i++)
+        if (floors[i].ms > binding.ms)
+            binding = floors[i];
+    if (!binding.name || !json_member(record, time_key))
+        return;
+    cJSON_AddStringToObject(record, bound_key, binding.name);
+    json_add_figure(record, share_key, binding.ms / json_number(record, time_key));
+}
+
+void ceilings_annotate(cJSON *record, const struct ceilings *ceilings, const struct fixture *fixture)
+{
+    const struct footprint *footprint = &fixture->problem.footprint;
+    double input_bytes = (double)footprint_input_bytes(footprint);
+    double all_bytes = input_bytes + (double)footprint_output_bytes(footprint);
+    cJSON *figures = cJSON_AddObjectToObject(record, "ceilings");
+    json_add_figure(figures, "link_ms", fixture->link_ms);
+    json_add_figure(figures, "link_gbs", input_bytes / fixture->link_ms * 1e-6);
+    json_add_figure(figures, "memory_gbs", ceilings->memory_gbs);
+    json_add_figure(figures, "int8_tops", ceilings->int8_tops);
+    json_add_figure(figures, "launch_ms", ceilings->launch_ms);
+
+    const struct floor floors[] = {
+        {"link", fixture->link_ms},
+        {"memory", all_bytes / ceilings->memory_gbs * 1e-6},
+        {"arithmetic", footprint->int8_operations / ceilings->int8_tops * 1e-9},
+        {"launch", ceilings->launch_ms},
+    };
+    add_share(record, "median_ms", "bound", "share", floors, COUNT_OF(floors));
+    add_share(record, "resident_ms", "resident_bound", "resident_share", floors + 1, COUNT_OF(floors) - 1);
+}

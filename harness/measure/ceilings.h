@@ -1,0 +1,26 @@
+/* What a device can do at best, measured on it, and which of those limits binds a point. */
+#pragma once
+
+#include "harness/measure/fixture.h"
+
+/* NAN stands for a ceiling that does not apply or is not measured on this kind of device. */
+struct ceilings {
+    bool is_measured;
+    double memory_gbs; /* reading a buffer far larger than the cache */
+    double int8_tops;  /* the fastest int8 instruction that the device has, on registers */
+    double launch_ms;  /* an empty kernel between two events */
+};
+
+/* A runner that reads enough memory to push everything else out of the device's cache. */
+struct runner *ceilings_create_evictor(struct device *device, struct error *error);
+
+bool ceilings_measure(struct ceilings *ceilings, struct device *device, struct error *error);
+
+/* Compiles the probes for a card without running them. */
+bool ceilings_compile_ahead(const struct device_info *device, struct error *error);
+
+/* Sets fixture->link_ms for this device, unless it is known: bare pinned copies of the inputs. */
+bool ceilings_measure_link(struct fixture *fixture, struct device *device, struct error *error);
+
+/* Adds "ceilings" to a record, and the binding one and its share for "median_ms" and "resident_ms". */
+void ceilings_annotate(cJSON *record, const struct ceilings *ceilings, const struct fixture *fixture);

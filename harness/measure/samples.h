@@ -1,0 +1,30 @@
+/* Timing samples, their median, and when there are enough. */
+#pragma once
+
+#include "harness/plan/runner.h"
+
+enum { SAMPLES_MAX = 200 };
+
+struct samples {
+    int count;
+    double ms[SAMPLES_MAX]; /* in the order taken */
+};
+
+/* The median and a distribution-free 95% interval for it. With under 6 samples the interval is their range,
+ * which covers less. */
+struct summary {
+    double median_ms, low_ms, high_ms;
+};
+struct summary samples_summarise(const struct samples *samples);
+
+/* True once the interval is within 0.5% of the median, or within the timers' resolution. */
+bool samples_are_tight(const struct samples *samples);
+
+cJSON *samples_to_json(const struct samples *samples);
+
+/* Runs until the samples are tight or `limit_ms` has passed, and at least 3 times. */
+bool samples_take(struct samples *samples, struct runner *runner, struct run_mode mode, double limit_ms,
+                  struct error *error);
+
+/* The median time of each stage over a few runs, as an object keyed by stage. */
+cJSON *samples_take_stages(struct runner *runner, struct run_mode mode, double limit_ms, struct error *error);

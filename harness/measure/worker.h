@@ -1,0 +1,28 @@
+/* Points run in a second process, so that a crash or a hang costs one point and not the sweep.
+ *
+ * The two exchange JSON lines over a socket: a request one way; then {"phase"} lines, and last a
+ * {"result", "is_tainted"} or an {"error", "kind"} line, the other way. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "harness/measure/bench.h"
+
+enum { WORKER_SOCKET = 3 }; /* the worker's file descriptor */
+
+/* Starts zeroed. The process is started when needed, and again after a failure. */
+struct worker {
+    pid_t pid;
+    int socket;
+    char *pending; /* received and not yet parsed */
+    size_t pending_bytes;
+};
+
+/* The point's record, whatever became of it. A phase that outlasts `timeout_seconds` is a timeout.
+ * NULL means that the machine failed, not the point. */
+cJSON *worker_measure(struct worker *worker, const struct request *request, double timeout_seconds,
+                      struct error *error);
+void worker_stop(struct worker *worker);
+
+/* The worker's side: `harness worker` answers requests until the socket closes. */
+bool worker_serve(struct error *error);

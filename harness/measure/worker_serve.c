@@ -1,0 +1,56 @@
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+
+#include "harness/measure/worker.h"
+
+static void announce(const char *phase)
+{
+    dprintf(WORKER_SOCKET, "{\"phase\":\"%s\"}\n", phase);
+}
+
+static bool answer(struct bench *bench, const char *line, struct error *error)
+{
+    struct request request;
+    cJSON *question = cJSON_Parse(line), *reply = cJSON_CreateObject();
+    cJSON *result =
+        request_from_json(&request, question, error) ? bench_measure(bench, &request, error) : NULL;
+    if (result) {
+        json_set(reply, "result", result);
+        cJSON_AddBoolToObject(reply, "is_tainted", bench_is_tainted(bench));
+    } else {
+        cJSON_AddStringToObject(reply, "error", error->message);
+        cJSON_AddNumberToObject(reply, "kind", error->kind);
+    }
+    char *text = cJSON_PrintUnformatted(reply);
+    bool ok = text && dprintf(WORKER_SOCKET, "%s\n", text) > 0;
+    free(text);
+    cJSON_Delete(reply);
+    cJSON_Delete(question);
+    return ok || FAIL(error, ERROR_SYSTEM, "the worker cannot send its result");
+}
+
+bool worker_serve(struct error *error)
+{
+    struct stat status;
+    FILE *requests =
+        fstat(WORKER_SOCKET, &status) == 0 && S_ISSOCK(status.st_mode) ? fdopen(WORKER_SOCKET, "r") : NULL;
+    if (!requests)
+        return FAIL(error, ERROR_INPUT,
+                    "the worker command is for the harness's own use; see `harness --help`");
+    prctl(PR_SET_PDEATHSIG, SIGKILL);            /* a hung kernel must not outlive its sweep */
+    prctl(PR_SET_NAME, "harness");               /* rather than "exe" */
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0}); /* a crash is a row in the log, not a core file */
+
+    struct bench *bench = bench_create(announce, error);
+    bool ok = bench != NULL;
+    char *line = NULL;
+    size_t capacity = 0;
+    while (ok && getline(&line, &capacity, requests) > 0)
+        ok = answer(bench, line, error);
+    free(line);
+    bench_destroy(bench);
+    return ok; /* the socket stays open until the process ends: its closing is the sign of that */
+}

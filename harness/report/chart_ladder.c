@@ -1,0 +1,76 @@
+/* The charts with a bar for each step. */
+#include <math.h>
+
+#include "harness/base/text.h"
+#include "harness/report/charts.h"
+#include "harness/report/stages.h"
+
+static void add_name(struct figure *figure, const struct result *rung)
+{
+    char name[128];
+    text_format(name, sizeof name, "%s%s", rung->name, rung->is_stale ? " (stale)" : "");
+    figure_label(figure, name);
+}
+
+bool chart_history(const struct chart_request *request, struct figure *figure)
+{
+    const struct workload *workload = request->view.results->workload;
+    bool has_yardstick = workload->yardstick_name &&
+                         workload_shapes_agree(workload, &request->view.shape, &(struct values){0}, true);
+    double link_rate = NAN, top_rate = 0;
+    figure_begin_data(figure, "bars"); /* name, rate, is_baseline */
+    for (int i = 0; i < request->ladder.count; i++) {
+        const struct result *rung = request->ladder.rungs[i];
+        link_rate = fmax(link_rate, rung->rate * rung->median_ms /
+                                        json_number(json_member(rung->record, "ceilings"), "link_ms"));
+        top_rate = fmax(top_rate, rung->rate);
+        add_name(figure, rung);
+        figure_number(figure, rung->rate);
+        figure_number(figure, rung->variant && rung->variant->is_baseline);
+        figure_end_row(figure);
+    }
+    figure_end_data(figure);
+    figure_set_text(figure, "shape", "%s", values_describe(&request->view.shape).text);
+    figure_set_text(figure, "yardstick_name", "%s", has_yardstick ? workload->yardstick_name : "");
+    figure_set_number(figure, "yardstick_rate", has_yardstick ? workload->yardstick_rate : 0);
+    figure_set_number(figure, "link_rate", fmax(link_rate, 0));
+    figure_set_number(figure, "top_rate", top_rate);
+    return request->ladder.count > 0;
+}
+
+bool chart_stages(const struct chart_request *request, struct figure *figure)
+{
+    struct stage_names stages = {0};
+    struct ladder staged = {0}; /* only those of exactly this shape: times of other sizes do not compare */
+    for (int i = 0; i < request->ladder.count; i++) {
+        const struct result *rung = request->ladder.rungs[i];
+        if (json_member(rung->record, "stages_ms") && values_equal(&rung->shape, &request->view.shape)) {
+            staged.rungs[staged.count++] = rung;
+            stage_names_add(&stages, rung->record);
+        }
+    }
+    figure_begin_data(figure, "bars"); /* a row of headings; then name, total, and each stage */
+    figure_label(figure, "variant");
+    figure_label(figure, "total");
+    for (int s = 0; s < stages.count; s++)
+        figure_label(figure, stages.names[s]);
+    figure_end_row(figure);
+    for (int i = 0; i < staged.count; i++) {
+        double times_ms[STAGE_NAMES_MAX], total_ms = 0;
+        for (int s = 0; s < stages.count; s++) {
+            times_ms[s] =
+                fmax(json_number(json_member(staged.rungs[i]->record, "stages_ms"), stages.names[s]), 0);
+            total_ms += times_ms[s];
+        }
+        add_name(figure, staged.rungs[i]);
+        figure_number(figure, total_ms);
+        for (int s = 0; s < stages.count; s++)
+            figure_number(figure, times_ms[s]);
+        figure_end_row(figure);
+    }
+    figure_end_data(figure);
+    figure_set_text(figure, "shape", "%s", values_describe(&request->view.shape).text);
+    figure_set_number(figure, "stage_count", stages.count);
+    figure_set_number(figure, "bar_count", staged.count);
+    return stages.count > 0;
+}

@@ -1,0 +1,72 @@
+#include "harness/report/charts.h"
+
+#include <ctype.h>
+
+#include "harness/base/files.h"
+#include "harness/base/text.h"
+
+static const struct chart {
+    const char *name;
+    bool (*fill)(const struct chart_request *request, struct figure *figure);
+} CHARTS[] = {{"history", chart_history},
+              {"stages", chart_stages},
+              {"heatmap", chart_heatmap},
+              {"length", chart_length}};
+
+/* Lower-case letters and digits, with one hyphen for each run of anything else. */
+static void make_slug(char *slug, size_t size, const char *name)
+{
+    size_t length = 0;
+    for (; *name && length + 1 < size; name++)
+        if (isalnum((unsigned char)*name))
+            slug[length++] = (char)tolower((unsigned char)*name);
+        else if (length > 0 && slug[length - 1] != '-')
+            slug[length++] = '-';
+    slug[length - (length > 0 && slug[length - 1] == '-')] = '\0';
+}
+
+static bool draw_chart(const struct chart_request *request, const struct chart *chart, const char *directory,
+                       FILE *listing, int *file_count, struct error *error)
+{
+    static const char *const formats[] = {"svg", "png"};
+    const struct workload *workload = request->view.results->workload;
+    struct figure figure;
+    if (!figure_open(&figure, error))
+        return false;
+    figure_set_text(&figure, "workload", "%s", workload->name);
+    figure_set_text(&figure, "device", "%s", request->device);
+    figure_set_text(&figure, "unit", "%s", workload->unit);
+    figure_set_text(&figure, "length_name", "%s", workload->length);
+    bool ok = true, has_data = chart->fill(request, &figure);
+    for (size_t i = 0; ok && has_data && i < COUNT_OF(formats); i++) {
+        char slug[128], path[PATH_MAX];
+        make_slug(slug, sizeof slug, request->device);
+        text_format(path, sizeof path, "%s/%s-%s-%s.%s", directory, workload->name, slug, chart->name,
+                    formats[i]);
+        ok = directory_make(directory, error) && figure_draw(&figure, chart->name, path, error);
+        if (ok)
+            fprintf(listing, "%s\n", path);
+        *file_count += ok;
+    }
+    figure_close(&figure);
+    return ok;
+}
+
+bool charts_draw(const struct view_request *request, const char *directory, FILE *listing, int *file_count,
+                 struct error *error)
+{
+    const struct results *results = request->results;
+    for (size_t first = 0; first < results->count; first = results_device_end(results, first)) {
+        struct chart_request chart = {.view = *request, .device = results->items[first].device};
+        if (!view_shows_device(request, chart.device))
+            continue;
+        struct ladder all = results_ladder(results, chart.device, &request->shape);
+        for (int i = 0; i < all.count; i++)
+            if (view_shows_variant(request, all.rungs[i]->name))
+                chart.ladder.rungs[chart.ladder.count++] = all.rungs[i];
+        for (size_t i = 0; i < COUNT_OF(CHARTS); i++)
+            if (!draw_chart(&chart, &CHARTS[i], directory, listing, file_count, error))
+                return false;
+    }
+    return true;
+}

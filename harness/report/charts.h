@@ -1,0 +1,21 @@
+/* The charts of one device's results. Each fills a figure for the script of its name in plots/, and returns
+ * false if the results have nothing for it. */
+#pragma once
+
+#include "harness/report/gnuplot.h"
+#include "harness/report/views.h"
+
+struct chart_request {
+    struct view_request view;
+    const char *device;
+    struct ladder ladder; /* of that device, at the view's shape */
+};
+
+bool chart_history(const struct chart_request *request, struct figure *figure);
+bool chart_stages(const struct chart_request *request, struct figure *figure);
+bool chart_heatmap(const struct chart_request *request, struct figure *figure);
+bool chart_length(const struct chart_request *request, struct figure *figure);
+
+/* Draws every chart of every device as DIRECTORY/WORKLOAD-DEVICE-CHART.svg and .png, and lists the files. */
+bool charts_draw(const struct view_request *request, const char *directory, FILE *listing, int *file_count,
+                 struct error *error);

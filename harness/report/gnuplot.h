@@ -1,0 +1,32 @@
+/* Runs a script of plots/ on variables and data. Text reaches gnuplot only in forms that it never evaluates.
+ */
+#pragma once
+
+#include <stdio.h>
+
+#include "harness/base/error.h"
+
+/* The variables and data, as gnuplot commands. */
+struct figure {
+    FILE *stream;
+    char *text;
+    size_t size_bytes;
+};
+
+bool figure_open(struct figure *figure, struct error *error);
+void figure_close(struct figure *figure);
+
+void figure_set_text(struct figure *figure, const char *variable, const char *format, ...) PRINTF_LIKE(3);
+
+/* NAN is allowed. */
+void figure_set_number(struct figure *figure, const char *variable, double value);
+
+/* A block of data, which a script reads as $name. Rows are made of labels and numbers. */
+void figure_begin_data(struct figure *figure, const char *name);
+void figure_label(struct figure *figure, const char *text);
+void figure_number(struct figure *figure, double value);
+void figure_end_row(struct figure *figure);
+void figure_end_data(struct figure *figure);
+
+/* Draws plots/SCRIPT.gp, after plots/style.gp, as SVG or PNG according to the path's ending. */
+bool figure_draw(struct figure *figure, const char *script, const char *path, struct error *error);

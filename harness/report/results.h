@@ -1,0 +1,45 @@
+/* The current results of a workload: the latest measurement of each point, if it was ok.
+ *
+ * The latest rather than the fastest, because the best of many repeats is luck. Where a variant was measured
+ * on a device and shape with several versions of its sources, only one version counts: today's, or else the
+ * latest. */
+#pragma once
+
+#include "harness/catalog/variant.h"
+
+struct result {
+    const cJSON *record;
+    const char *name;              /* of the variant */
+    const struct variant *variant; /* NULL if this build has none of that name */
+    char device[200];              /* with its back end, where that is not the obvious one */
+    struct values shape;
+    double median_ms, rate;
+    bool is_stale; /* its sources have changed since */
+    bool is_best;  /* the fastest of its variant, device and shape */
+};
+
+/* Sorted by device, shape, variant and time. */
+struct results {
+    const struct workload *workload;
+    size_t count;
+    struct result *items;
+    cJSON *records;
+};
+
+struct results *results_load(const char *db_path, const struct workload *workload, struct error *error);
+void results_destroy(struct results *results);
+
+/* The shape to show when none is asked for: the default one if it has results, else the one measured last. */
+struct values results_main_shape(const struct results *results);
+
+/* The index after the last result on the same device as result `first`. */
+size_t results_device_end(const struct results *results, size_t first);
+
+/* Each variant's fastest result on one device and shape (implied dimensions aside), in the variants' order.
+ */
+struct ladder {
+    int count;
+    const struct result *rungs[VARIANTS_MAX];
+};
+struct ladder results_ladder(const struct results *results, const char *device, const struct values *shape);
+const struct result *ladder_find(const struct ladder *ladder, const char *name);

@@ -1,0 +1,79 @@
+#include "harness/report/views.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <string.h>
+
+#include "harness/base/text.h"
+
+bool view_shows_device(const struct view_request *request, const char *device)
+{
+    return !request->device || strcasestr(device, request->device);
+}
+
+bool view_shows_variant(const struct view_request *request, const char *name)
+{
+    for (int i = 0; i < request->variants.count; i++)
+        if (text_equal(request->variants.items[i]->name, name))
+            return true;
+    return request->variants.count == 0;
+}
+
+void view_each_rung(const struct view_request *request, rung_visitor *add_row, struct view *view,
+                    void *context)
+{
+    const struct results *results = request->results;
+    for (size_t first = 0; first < results->count; first = results_device_end(results, first)) {
+        if (!view_shows_device(request, results->items[first].device))
+            continue;
+        struct ladder ladder = results_ladder(results, results->items[first].device, &request->shape);
+        for (int i = 0; i < ladder.count; i++)
+            if (view_shows_variant(request, ladder.rungs[i]->name))
+                add_row(request, &ladder, ladder.rungs[i], view, context);
+    }
+}
+
+cJSON *view_add_row(struct view *view, const char *kind, const struct result *result)
+{
+    static const char *const members[] = {
+        "workload",       "variant",        "device", "backend", "shape",       "params",
+        "median_ms",      "stages_ms",      "bound",  "share",   "resident_ms", "resident_stages_ms",
+        "resident_bound", "resident_share", "uid"};
+    cJSON *row = cJSON_CreateObject();
+    cJSON_AddStringToObject(row, "kind", kind);
+    for (size_t i = 0; i < COUNT_OF(members); i++)
+        json_set(row, members[i], cJSON_Duplicate(json_member(result->record, members[i]), true));
+    json_add_figure(row, "rate", result->rate);
+    cJSON_AddBoolToObject(row, "stale", result->is_stale);
+    cJSON_AddItemToArray(view->rows, row);
+    return row;
+}
+
+void view_add_remarks(const struct view_request *request, const struct result *result, struct view *view)
+{
+    const struct workload *workload = request->results->workload;
+    const char *pattern = json_text(result->record, "pattern");
+    char remarks[512] = "";
+    for (const struct dimension *dimension = workload->dimensions; dimension->name; dimension++)
+        if (dimension->is_implied && values_find(&result->shape, dimension->name))
+            text_append(remarks, sizeof remarks, "%s%" PRId64 " %s", remarks[0] ? ", " : "",
+                        values_get(&result->shape, dimension->name), dimension->name);
+    if (pattern[0] && !text_equal(pattern, workload->patterns[0]))
+        text_list(remarks, sizeof remarks, pattern);
+    if (result->is_stale) {
+        text_list(remarks, sizeof remarks, "stale");
+        view_add_footnote(view, "stale: measured with other sources than the variant has now.");
+    }
+    sheet_cell(&view->sheet, "%s", remarks);
+}
+
+void view_add_footnote(struct view *view, const char *format, ...)
+{
+    char note[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(note, sizeof note, format, arguments);
+    va_end(arguments);
+    if (!strstr(view->footnotes, note))
+        text_append(view->footnotes, sizeof view->footnotes, "- %s\n", note);
+}

@@ -1,0 +1,45 @@
+/* The tables that `harness table` prints. */
+#pragma once
+
+#include "harness/report/results.h"
+#include "harness/report/sheet.h"
+
+struct view_request {
+    const struct results *results;
+    struct values shape;
+    const char *device;           /* part of a device's name, or NULL for all */
+    struct variant_list variants; /* none for all */
+};
+
+/* A view fills a sheet, and an array with a JSON object for each row. */
+struct view {
+    struct sheet sheet;
+    cJSON *rows;
+    char caption[1024], footnotes[4096];
+};
+
+/* Each step's rate, against the yardstick, its parent and the ceiling; then the published figures. */
+void view_history(const struct view_request *request, struct view *view);
+
+/* Each step's time by stage, and its resident time. */
+void view_stages(const struct view_request *request, struct view *view);
+
+/* What the views share. */
+bool view_shows_device(const struct view_request *request, const char *device);
+bool view_shows_variant(const struct view_request *request, const char *name);
+
+/* Calls `add_row` for each rung of each device's ladder. */
+typedef void rung_visitor(const struct view_request *request, const struct ladder *ladder,
+                          const struct result *rung, struct view *view, void *context);
+void view_each_rung(const struct view_request *request, rung_visitor *add_row, struct view *view,
+                    void *context);
+
+/* Adds a JSON row of this kind with the result's identity, and returns it. */
+cJSON *view_add_row(struct view *view, const char *kind, const struct result *result);
+
+/* Adds the cell that says how a result differs from the caption: stale, another pattern, implied dimensions.
+ */
+void view_add_remarks(const struct view_request *request, const struct result *result, struct view *view);
+
+/* Adds a footnote unless it is there already. */
+void view_add_footnote(struct view *view, const char *format, ...) PRINTF_LIKE(2);

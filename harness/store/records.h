@@ -1,0 +1,33 @@
+/* Records are JSON objects with a "kind". Each kind has a table, and each member the column of its name.
+ * Members without a column are kept in the column "extra", so a record comes back as it went in. */
+#pragma once
+
+#include "harness/store/store.h"
+
+struct record_kind {
+    const char *name, *table;
+};
+
+/* In the order of an export. Ends with a zeroed element. */
+extern const struct record_kind record_kinds[];
+
+/* Inserts records of one kind. */
+struct record_writer;
+struct record_writer *record_writer_create(struct store *store, const char *kind, struct error *error);
+void record_writer_destroy(struct record_writer *writer);
+
+/* Inserts the record unless its uid is there already. A member of the wrong type is an ERROR_INPUT. */
+bool record_write(struct record_writer *writer, const cJSON *record, bool *is_new, struct error *error);
+
+/* The current row of a `SELECT *`. */
+cJSON *record_read(sqlite3_stmt *row, const char *kind);
+
+/* All rows of such a query, as an array. */
+cJSON *records_query(struct store *store, const char *kind, const char *sql, const char *const *texts,
+                     struct error *error);
+
+/* The present time as the log writes it: UTC, to the millisecond. */
+struct timestamp {
+    char text[32];
+};
+struct timestamp timestamp_now(void);

@@ -1,0 +1,80 @@
+#include "harness/store/runs.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "harness/base/embedded.h"
+#include "harness/base/text.h"
+#include "harness/store/records.h"
+
+/* Each run locks one byte of a file beside the log; the system frees it however the process ends.
+ * False only if a live process holds it: without working locks, runs still resume. */
+static bool try_lock(struct run *run)
+{
+    struct flock lock = {.l_type = F_WRLCK,
+                         .l_whence = SEEK_SET,
+                         .l_len = 1,
+                         .l_start = (off_t)(digest_checksum(run->uid.text, strlen(run->uid.text)) >> 2)};
+    return fcntl(run->lock_file, F_OFD_SETLK, &lock) == 0 || (errno != EAGAIN && errno != EACCES);
+}
+
+static bool find_abandoned(struct run *run, const char *fingerprint, struct error *error)
+{
+    cJSON *latest =
+        records_query(run->store, "run", "SELECT * FROM runs WHERE fingerprint = ?1 ORDER BY id DESC LIMIT 1",
+                      TEXTS(fingerprint), error);
+    if (!latest)
+        return false;
+    if (latest->child && !json_member(latest->child, "finished_at")) {
+        text_copy(run->uid.text, sizeof run->uid.text, json_text(latest->child, "uid"));
+        run->is_resumed = try_lock(run);
+    }
+    cJSON_Delete(latest);
+    return true;
+}
+
+static bool add_run(struct run *run, cJSON *record, struct error *error)
+{
+    run->uid = digest_unique();
+    try_lock(run);
+    cJSON_AddStringToObject(record, "uid", run->uid.text);
+    cJSON_AddStringToObject(record, "started_at", timestamp_now().text);
+    cJSON_AddStringToObject(record, "git_commit", build_git_commit);
+    cJSON_AddBoolToObject(record, "git_dirty", build_git_dirty);
+    struct record_writer *writer = record_writer_create(run->store, "run", error);
+    bool ok = writer && record_write(writer, record, NULL, error);
+    record_writer_destroy(writer);
+    return ok;
+}
+
+bool run_begin(struct run *run, struct store *store, cJSON *record, bool may_resume, struct error *error)
+{
+    char lock_path[PATH_MAX + 8];
+    text_format(lock_path, sizeof lock_path, "%s-runs", store->path);
+    *run = (struct run){.store = store, .lock_file = open(lock_path, O_RDWR | O_CREAT | O_CLOEXEC, 0666)};
+    if (may_resume && !find_abandoned(run, json_text(record, "fingerprint"), error))
+        return false;
+    return run->is_resumed || add_run(run, record, error);
+}
+
+cJSON *run_measurements(const struct run *run, struct error *error)
+{
+    return records_query(run->store, "measurement", "SELECT * FROM measurements WHERE run = ?1 ORDER BY id",
+                         TEXTS(run->uid.text), error);
+}
+
+bool run_finish(struct run *run, struct error *error)
+{
+    struct timestamp now = timestamp_now();
+    return store_change(run->store, "UPDATE runs SET finished_at = ?1 WHERE uid = ?2",
+                        TEXTS(now.text, run->uid.text), error);
+}
+
+void run_release(struct run *run)
+{
+    if (run->store && run->lock_file >= 0)
+        close(run->lock_file);
+    *run = (struct run){0};
+}

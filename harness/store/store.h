@@ -1,0 +1,39 @@
+/* The log: a SQLite database of runs and measurements. Records go in and come out as JSON objects. */
+#pragma once
+
+#include <limits.h>
+#include <sqlite3.h>
+
+#include "harness/base/json.h"
+
+struct store {
+    sqlite3 *db;
+    char path[PATH_MAX];
+};
+
+enum store_access {
+    STORE_READ,  /* a log that does not exist reads as an empty one, and is not created */
+    STORE_WRITE, /* creates it, and checks at once that it can be written */
+};
+
+/* With a NULL path: $HARNESS_DB; else results/results.db in the program's checkout; else under
+ * $XDG_DATA_HOME. */
+struct store *store_open(const char *path, enum store_access access, struct error *error);
+void store_close(struct store *store);
+
+/* Turns SQLite's latest failure into an error that names the log and the fix. It returns false. */
+bool store_fail(struct store *store, struct error *error);
+
+bool store_execute(struct store *store, const char *sql, struct error *error);
+
+/* Prepares a statement and binds `texts` (ended by NULL; may be NULL) to ?1, ?2, ... */
+sqlite3_stmt *store_prepare(struct store *store, const char *sql, const char *const *texts,
+                            struct error *error);
+#define TEXTS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* Runs a statement that returns no rows. */
+bool store_change(struct store *store, const char *sql, const char *const *texts, struct error *error);
+
+/* Runs a query for one integer, which is left alone if there is no row. */
+bool store_query_integer(struct store *store, const char *sql, const char *const *texts, int64_t *value,
+                         struct error *error);

@@ -1,0 +1,140 @@
+#include "harness/store/transfer.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/base/digest.h"
+#include "harness/base/files.h"
+#include "harness/base/text.h"
+#include "harness/measure/status.h"
+#include "harness/store/records.h"
+
+enum { KINDS_MAX = 8 };
+
+static bool export_kind(struct store *store, const struct record_kind *kind, FILE *stream,
+                        struct error *error)
+{
+    char sql[128];
+    text_format(sql, sizeof sql, "SELECT * FROM %s ORDER BY id", kind->table);
+    sqlite3_stmt *query = store_prepare(store, sql, NULL, error);
+    bool ok = query != NULL;
+    int result = SQLITE_DONE;
+    while (ok && (result = sqlite3_step(query)) == SQLITE_ROW) {
+        cJSON *record = record_read(query, kind->name);
+        ok = json_print_line(stream, record, error);
+        cJSON_Delete(record);
+    }
+    ok = ok && (result == SQLITE_DONE || store_fail(store, error));
+    sqlite3_finalize(query);
+    return ok;
+}
+
+bool store_export(struct store *store, FILE *stream, struct error *error)
+{
+    bool ok = store_execute(store, "BEGIN", error); /* one snapshot for all tables */
+    for (const struct record_kind *kind = record_kinds; ok && kind->name; kind++)
+        ok = export_kind(store, kind, stream, error);
+    return ok && store_execute(store, "COMMIT", error);
+}
+
+static bool check_measurement(const cJSON *record, struct error *error)
+{
+    static const char *const texts[] = {"workload", "variant", "device"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        if (!json_text(record, texts[i])[0])
+            return FAIL(error, ERROR_INPUT, "a measurement needs a \"%s\"", texts[i]);
+    if (!cJSON_IsObject(json_member(record, "shape")) || !cJSON_IsObject(json_member(record, "params")))
+        return FAIL(error, ERROR_INPUT, "a measurement needs the objects \"shape\" and \"params\"");
+    if (status_of(record) == STATUS_COUNT)
+        return FAIL(error, ERROR_INPUT, "\"%s\" is not a status", json_text(record, "status"));
+    if (status_of(record) == STATUS_OK && !(json_number(record, "median_ms") > 0))
+        return FAIL(error, ERROR_INPUT, "an ok measurement needs a \"median_ms\" above 0");
+    return true;
+}
+
+/* A record from another tool has no uid. Its content gives it one, so that it too is imported only once. */
+static bool ensure_uid(cJSON *record, struct error *error)
+{
+    if (json_member(record, "uid") && !cJSON_IsNull(json_member(record, "uid")))
+        return true;
+    char *text = cJSON_PrintUnformatted(record);
+    if (!text)
+        return FAIL_MEMORY(error);
+    json_set(record, "uid", cJSON_CreateString(digest_of(text, strlen(text)).text));
+    free(text);
+    return true;
+}
+
+struct importer {
+    struct record_writer *writers[KINDS_MAX];
+    struct import_counts *counts;
+};
+
+static bool import_record(struct importer *importer, cJSON *record, struct error *error)
+{
+    const char *kind = json_text(record, "kind");
+    if (!cJSON_IsObject(record) || !kind[0])
+        return FAIL(error, ERROR_INPUT, "not a JSON object with a \"kind\"");
+    int index = 0;
+    while (record_kinds[index].name && !text_equal(record_kinds[index].name, kind))
+        index++;
+    if (text_equal(kind, "best")) /* a sweep's --json output ends with these, and they repeat a measurement */
+        return true;
+    if (!record_kinds[index].name)
+        return FAIL(error, ERROR_INPUT, "the log holds no records of kind \"%s\"", kind);
+    bool is_measurement = text_equal(kind, "measurement"), is_new;
+    if ((is_measurement && !check_measurement(record, error)) || !ensure_uid(record, error) ||
+        !record_write(importer->writers[index], record, &is_new, error))
+        return false;
+    importer->counts->added += is_measurement && is_new;
+    importer->counts->present += is_measurement && !is_new;
+    return true;
+}
+
+static bool import_file(struct importer *importer, const char *path, struct error *error)
+{
+    FILE *file = file_open(path, error);
+    bool ok = file != NULL;
+    char *line = NULL;
+    size_t capacity = 0;
+    ssize_t length;
+    for (long number = 1; ok && (length = getline(&line, &capacity, file)) > 0; number++) {
+        const char *content = line + (text_starts_with(line, "\xEF\xBB\xBF") ? 3 : 0);
+        bool is_text = strlen(line) == (size_t)length;
+        if (is_text && !content[strspn(content, " \t\r\n")])
+            continue;
+        cJSON *record = is_text ? cJSON_ParseWithOpts(content, NULL, true) : NULL;
+        ok = import_record(importer, record, error);
+        cJSON_Delete(record);
+        if (!ok && error->kind == ERROR_INPUT)
+            FAIL(error, ERROR_INPUT,
+                 "%s:%ld: %s; give lines as `harness export` writes them (nothing was imported)", path,
+                 number, error->message);
+    }
+    if (ok && ferror(file))
+        ok = FAIL(error, ERROR_SYSTEM, "cannot read %s: %s", path, strerror(errno));
+    free(line);
+    file_close(file);
+    return ok;
+}
+
+bool store_import(struct store *store, const char *const *paths, int path_count, struct import_counts *counts,
+                  struct error *error)
+{
+    struct importer importer = {.counts = counts};
+    *counts = (struct import_counts){0};
+    bool ok = store_execute(store, "BEGIN IMMEDIATE", error);
+    for (int i = 0; ok && record_kinds[i].name; i++) {
+        importer.writers[i] = record_writer_create(store, record_kinds[i].name, error);
+        ok = importer.writers[i] != NULL;
+    }
+    for (int i = 0; ok && i < path_count; i++)
+        ok = import_file(&importer, paths[i], error);
+    for (int i = 0; i < KINDS_MAX; i++)
+        record_writer_destroy(importer.writers[i]);
+    if (ok && store_execute(store, "COMMIT", error))
+        return true;
+    sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
+    return false;
+}

@@ -1,0 +1,18 @@
+# Each step's pipeline rate, with the yardstick and the link.
+scale = scale_of(top_rate)
+max(a, b) = a > b ? a : b
+set title workload." on ".device."\n".shape
+set ylabel "Throughput, host to host (".rate_unit(scale).")"
+set xlabel "Optimisation step"
+set xrange [-0.7:|$bars| - 0.3]
+set yrange [0:1.22 * max(top_rate, max(link_rate, yardstick_rate)) / scale]
+set key top left
+set style fill solid 1.0 noborder
+set boxwidth 0.7
+set style textbox opaque noborder margins 0.3,0.3
+line(rate) = rate > 0 ? rate / scale : NaN
+caption(name, rate) = rate > 0 ? name.": ".digits(rate / scale) : ""
+plot $bars using 0:($2 / scale):($3 ? 0x999999 : 0x0072B2):xtic(1) with boxes lc rgb variable notitle, \
+     line(link_rate) with lines lt 3 lw 1.6 dt 2 title caption("Link, a bare copy of the input", link_rate), \
+     line(yardstick_rate) with lines lt 6 lw 1.6 dt 4 title caption(yardstick_name, yardstick_rate), \
+     $bars using 0:($2 / scale):(digits($2 / scale)) with labels offset 0,0.7 boxed notitle

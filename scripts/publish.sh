@@ -1,0 +1,64 @@
+#!/bin/sh
+# Makes the tables and pictures that come from the committed measurements, results/*.jsonl.
+#   publish.sh HARNESS table     rewrites each generated block in the Markdown files
+#   publish.sh HARNESS figures   redraws the pictures in plots/ that the Markdown files show
+#   publish.sh HARNESS plots     draws those measurements and the user's own log into plots/local/
+#
+# A generated block lies between a line "<!-- harness ARGUMENTS -->" and a line "<!-- end -->".
+set -eu
+
+harness=$1
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+db=$scratch/published.db
+pages=$(ls README.md results/*.md docs/*.md)
+
+for file in results/*.jsonl; do
+    [ ! -e "$file" ] || "$harness" import --db "$db" "$file" >/dev/null
+done
+
+rewrite_blocks() {
+    in_block=false
+    while IFS= read -r line; do
+        case $line in
+        "<!-- harness "*" -->")
+            printf '%s\n' "$line"
+            arguments=${line#<!-- harness }
+            printf '%s\n' "${arguments% -->}" | xargs "$harness" --db "$db"
+            in_block=true
+            ;;
+        "<!-- end -->")
+            printf '%s\n' "$line"
+            in_block=false
+            ;;
+        *) $in_block || printf '%s\n' "$line" ;;
+        esac
+    done
+}
+
+draw() {
+    for workload in $("$harness" list | sed -n 's/^\([a-z0-9_]*\):.*/\1/p'); do
+        "$harness" plot --db "$db" --workload "$workload" --output "$1"
+    done
+}
+
+case $2 in
+table)
+    for page in $pages; do
+        rewrite_blocks <"$page" >"$scratch/page"
+        cmp -s "$scratch/page" "$page" || cp "$scratch/page" "$page"
+    done
+    ;;
+figures)
+    draw "$scratch/pictures" >/dev/null
+    for picture in "$scratch"/pictures/*; do
+        # shellcheck disable=SC2086 # the list is split into words on purpose
+        if grep -qF "plots/${picture##*/}" $pages; then cp "$picture" plots/; fi
+    done
+    ;;
+plots)
+    "$harness" export >"$scratch/own.jsonl"
+    "$harness" import --db "$db" "$scratch/own.jsonl" >/dev/null
+    draw plots/local
+    ;;
+esac
