@@ -90,4 +90,6 @@ $(BUILD)/generated/version.c: FORCE
 $(BUILD)/generated/flags: FORCE
 	@scripts/generate.sh text $@ '$(CC) $(CPPFLAGS) $(CFLAGS) $(CUDA_HOME) $(HAS_CUDA)'
 
--include $(wildcard tests/tests.mk) $(OBJECTS:.o=.d)
+# Parts with rules or libraries of their own keep them in make/.
+include $(sort $(wildcard make/*.mk))
+-include $(OBJECTS:.o=.d)

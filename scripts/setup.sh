@@ -1,14 +1,14 @@
 #!/bin/sh
-# Installs the packages of the given groups (see packages.txt) that this machine lacks.
+# Installs the packages of the given groups (see packages/base.txt) that this machine lacks.
 # Usage: scripts/setup.sh GROUP...
 set -eu
 
-list="$(dirname "$0")/packages.txt"
+lists="$(dirname "$0")/packages"
 
 # Prints the entries of the given groups. An entry may name alternatives, as a|b.
 entries() {
     for group in "$@"; do
-        awk -v group="$group" '$1 == group { print $2 }' "$list"
+        awk -v group="$group" '$1 == group && !seen[$2]++ { print $2 }' "$lists"/*.txt
     done
 }
 

@@ -1,0 +1,68 @@
+# Tables and plots, from made-up measurements.
+load ../common
+
+# row VARIANT BLOCK_SIZE SPECTRA MEDIAN_MS DAY [JQ_FILTER]
+row() {
+    "$FAST" list --workload xengine --json | jq -c "select(.variant == \"$1\") | {kind: \"measurement\", workload, variant, source_hash,
+        device: \"Card\", shape: {antennas: 3, channels: 64, spectra: $3, bits: 4}, params: {block_size: $2}, status: \"ok\",
+        median_ms: $4, measured_at: \"2020-01-0$5\", stages_ms: {copy_in: ($4 / 2), correlate: ($4 / 2)},
+        bound: \"link\", share: (0.2 / $4), ceilings: {link_ms: 0.2}} | ${6:-.}"
+}
+
+@test "the history gives each step's best point against the FPGA, its parent and the ceiling" {
+    { row v0.1 128 45000 2 1 && row v0.1 256 45000 1 1 && row v0.2 256 45000 0.5 1; } | harness import -
+    exits 0 harness table
+    grep -E '^\| Version +\| GPU +\| Change +\| Spectra/sec \| vs. FPGA \| vs. parent \| Share of ceiling \|$' out
+    grep -E '^\| v0.1 +\| Card .* 45.0 M \| +100% \| +\| +20% of link' out
+    grep -E '^\| v0.2 +\| Card .* 90.0 M \| +200% \| +2.00x \| +40% of link' out
+}
+
+@test "a point's latest measurement counts, not its luckiest" {
+    { row v0.1 256 45000 1 2 && row v0.1 256 45000 0.1 1; } | harness import -
+    exits 0 harness table --json
+    holds 'map(select(.kind == "table_row") | .median_ms) == [1]'
+}
+
+@test "rows of changed sources are stale, and give way to current ones" {
+    { row v0.1 128 45000 0.1 2 '.source_hash = "old"' && row v0.1 256 45000 1 1 && row v0.2 256 45000 1 1 '.source_hash = "old"'; } | harness import -
+    exits 0 harness table --json
+    holds 'map(select(.kind == "table_row") | [.median_ms, .stale]) == [[1, false], [1, true]]'
+    harness table | grep -E '^\| v0.2 .*stale'
+}
+
+@test "the A40's figures are marked as published and are not in the log" {
+    exits 0 harness table
+    grep -E '^\| v0.5 +\| NVIDIA A40 \(published\) .* 80.3 M \| +178%' out
+    [ -z "$(harness export)" ]
+}
+
+@test "all four plots are drawn, and a device's name runs nothing" {
+    name='`touch hacked` \"; system \"touch hacked\" @x '"'"'\nEND_OF_DATA\n!touch hacked'
+    for point in '128 1000 0.1' '256 1000 0.2' '128 45000 2' '256 45000 1'; do
+        row v0.1 $point 1 ".device = \"$name\" | .stages_ms[\"$name\"] = 0.1"
+    done | harness import -
+    exits 0 harness plot -o pictures
+    [ ! -s err ]
+    for chart in history stages heatmap length; do
+        grep -qF '`touch hacked`' pictures/*-$chart.svg
+        head -c 4 pictures/*-$chart.png | grep -q PNG
+    done
+    grep -q 'FPGA: 45.0' pictures/*-history.svg
+    grep -q 'Link.*: 225' pictures/*-history.svg
+    [ ! -e hacked ]
+}
+
+@test "without gnuplot, plot says what to install and leaves no file" {
+    row v0.1 128 45000 2 1 | harness import -
+    refuses 3 'install it' env PATH=/nonexistent "$CHECKED" plot -o pictures
+    [ -z "$(ls pictures)" ]
+}
+
+@test "the committed tables are what the committed measurements give" {
+    mkdir copy
+    cp -r "$ROOT"/{README.md,results,docs} copy
+    (cd copy && "$ROOT/scripts/publish.sh" "$FAST" table)
+    for page in README.md results/PERFORMANCE.md docs; do
+        diff -r "$ROOT/$page" "copy/$page"
+    done
+}

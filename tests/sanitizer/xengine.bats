@@ -1,0 +1,17 @@
+# NVIDIA's compute-sanitizer finds nothing in the X-engine's kernels.
+load ../common
+
+sanitize() {
+    need_device cuda:0
+    exits 0 compute-sanitizer --tool "$1" --target-processes all --error-exitcode 9 \
+        "$FAST" compare --device cuda:0 --pattern full-range --timeout 600
+    grep -E 'ERROR SUMMARY: 0 errors|RACECHECK SUMMARY: 0 hazards' out
+}
+
+@test "memcheck is clean" {
+    sanitize memcheck
+}
+
+@test "racecheck is clean" {
+    sanitize racecheck
+}
