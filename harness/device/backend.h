@@ -30,6 +30,7 @@ struct backend_calls {
                  size_t size_bytes, uint8_t value);
     void (*launch)(struct device *device, int stream, struct kernel *kernel, const struct geometry *geometry,
                    const struct argument *arguments, int argument_count);
+    void *(*native_stream)(struct device *device, int stream);
     void (*record)(struct device *device, int stream, int event);
     void (*stream_wait)(struct device *device, int stream, int event);
     void (*host_wait)(struct device *device, int event);

@@ -168,6 +168,11 @@ static void cuda_launch(struct device *device, int stream, struct kernel *kernel
           "launch a kernel");
 }
 
+static void *cuda_native_stream(struct device *device, int stream)
+{
+    return use_stream(device, stream);
+}
+
 static void cuda_record(struct device *device, int stream, int event)
 {
     check(device, cuda.cuEventRecord(event_of(device, event), use_stream(device, stream)), "record an event");
@@ -217,6 +222,7 @@ const struct backend_calls cuda_calls = {
     .download = cuda_download,
     .fill = cuda_fill,
     .launch = cuda_launch,
+    .native_stream = cuda_native_stream,
     .record = cuda_record,
     .stream_wait = cuda_stream_wait,
     .host_wait = cuda_host_wait,

@@ -10,10 +10,12 @@
 #include "harness/device/compile_cache.h"
 #include "harness/device/device.h"
 
-#define NVRTC_FUNCTIONS(X)                                                                     \
-    X(nvrtcVersion)                                                                            \
-    X(nvrtcCreateProgram) X(nvrtcDestroyProgram) X(nvrtcCompileProgram) X(nvrtcGetErrorString) \
-        X(nvrtcGetProgramLogSize) X(nvrtcGetProgramLog) X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN)
+#define NVRTC_FUNCTIONS(X)                                                                        \
+    X(nvrtcVersion)                                                                               \
+    X(nvrtcCreateProgram)                                                                         \
+    X(nvrtcDestroyProgram)                                                                        \
+    X(nvrtcCompileProgram) X(nvrtcGetErrorString) X(nvrtcGetProgramLogSize) X(nvrtcGetProgramLog) \
+        X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN)
 #define SYMBOL(name) LIBRARY_SYMBOL(api, name)
 
 static struct {
@@ -23,12 +25,9 @@ static struct error load_failure;
 
 static void load(void)
 {
-    static const char *const names[] = {"libnvrtc.so",
-                                        "libnvrtc.so.13",
-                                        "libnvrtc.so.12",
-                                        "libnvrtc.so.11.2",
-                                        CUDA_LIBRARY_DIRECTORY "/libnvrtc.so",
-                                        NULL};
+    static const char in_toolkit[] = CUDA_LIBRARY_DIRECTORY "/libnvrtc.so";
+    static const char *const names[] = {"libnvrtc.so",      "libnvrtc.so.13", "libnvrtc.so.12",
+                                        "libnvrtc.so.11.2", in_toolkit,       NULL};
     const struct library_symbol symbols[] = {NVRTC_FUNCTIONS(SYMBOL)};
     library_load(names, symbols, COUNT_OF(symbols), &load_failure);
 }

@@ -152,6 +152,11 @@ void device_launch(struct device *device, int stream, struct kernel *kernel, con
         device->calls->launch(device, stream, kernel, &whole, arguments, argument_count);
 }
 
+void *device_native_stream(struct device *device, int stream)
+{
+    return device->calls->native_stream ? device->calls->native_stream(device, stream) : NULL;
+}
+
 void device_record(struct device *device, int stream, int event)
 {
     assert(event < DEVICE_EVENTS);

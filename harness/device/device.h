@@ -71,6 +71,9 @@ void device_fill(struct device *device, int stream, const struct buffer *buffer,
 void device_launch(struct device *device, int stream, struct kernel *kernel, const struct geometry *geometry,
                    const struct argument *arguments, int argument_count);
 
+/* The driver's own handle (a CUstream or a cl_command_queue), for a library that queues work itself. */
+void *device_native_stream(struct device *device, int stream);
+
 /* Events are numbered. Recording one again replaces it. */
 void device_record(struct device *device, int stream, int event);
 void device_stream_wait(struct device *device, int stream, int event);

@@ -194,6 +194,11 @@ static void opencl_launch(struct device *device, int stream, struct kernel *kern
           "launch a kernel");
 }
 
+static void *opencl_native_stream(struct device *device, int stream)
+{
+    return use_queue(device, stream);
+}
+
 static void opencl_record(struct device *device, int stream, int event)
 {
     struct state *state = device->state;
@@ -262,6 +267,7 @@ const struct backend_calls opencl_calls = {
     .download = opencl_download,
     .fill = opencl_fill,
     .launch = opencl_launch,
+    .native_stream = opencl_native_stream,
     .record = opencl_record,
     .stream_wait = opencl_stream_wait,
     .host_wait = opencl_host_wait,

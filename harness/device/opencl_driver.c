@@ -1,6 +1,8 @@
 #include "harness/device/opencl_driver.h"
 
 #include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "harness/base/text.h"
 
@@ -40,6 +42,21 @@ bool opencl_check(cl_int result, const char *action, struct error *error)
     return result == CL_SUCCESS;
 }
 
+/* Some loaders cut OCL_ICD_FILENAMES short as they parse it, which would hide devices from the worker. */
+static cl_uint find_platforms(cl_platform_id platforms[DEVICES_MAX])
+{
+    static const char variable[] = "OCL_ICD_FILENAMES";
+    const char *value = getenv(variable);
+    char *original = value ? strdup(value) : NULL;
+    cl_uint count = 0;
+    if (opencl.clGetPlatformIDs(DEVICES_MAX, platforms, &count) != CL_SUCCESS)
+        count = 0;
+    if (original && !text_equal(getenv(variable), original))
+        setenv(variable, original, 1);
+    free(original);
+    return count;
+}
+
 static void load(void)
 {
     static const char *const names[] = {"libOpenCL.so.1", NULL};
@@ -47,9 +64,7 @@ static void load(void)
     if (!library_load(names, symbols, COUNT_OF(symbols), &load_failure))
         return;
     cl_platform_id platforms[DEVICES_MAX];
-    cl_uint platform_count = 0;
-    if (opencl.clGetPlatformIDs(DEVICES_MAX, platforms, &platform_count) != CL_SUCCESS)
-        platform_count = 0;
+    cl_uint platform_count = find_platforms(platforms);
     for (int i = 0; i < min_i64(platform_count, DEVICES_MAX) && opencl.device_count < DEVICES_MAX; i++) {
         cl_uint room = (cl_uint)(DEVICES_MAX - opencl.device_count), count = 0;
         if (opencl.clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, room,

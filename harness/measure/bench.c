@@ -28,11 +28,20 @@ struct bench {
     bool is_tainted;
 };
 
+struct request request_for(const struct point *point, const struct device_info *device, double sample_seconds)
+{
+    struct request request = {.point = *point, .sample_seconds = sample_seconds};
+    text_copy(request.device_id, sizeof request.device_id, device->id);
+    text_copy(request.device_name, sizeof request.device_name, device->name);
+    return request;
+}
+
 cJSON *request_to_json(const struct request *request)
 {
     cJSON *object = cJSON_CreateObject();
     point_to_json(&request->point, object);
     cJSON_AddStringToObject(object, "device_id", request->device_id);
+    cJSON_AddStringToObject(object, "device", request->device_name);
     cJSON_AddNumberToObject(object, "sample_seconds", request->sample_seconds);
     return object;
 }
@@ -40,6 +49,7 @@ cJSON *request_to_json(const struct request *request)
 bool request_from_json(struct request *request, const cJSON *object, struct error *error)
 {
     text_copy(request->device_id, sizeof request->device_id, json_text(object, "device_id"));
+    text_copy(request->device_name, sizeof request->device_name, json_text(object, "device"));
     request->sample_seconds = json_number(object, "sample_seconds");
     return point_from_json(&request->point, object, error);
 }
@@ -178,6 +188,11 @@ cJSON *bench_measure(struct bench *bench, const struct request *request, struct 
     struct station *station = find_station(bench, request->device_id, error);
     if (!station)
         return NULL;
+    if (!text_equal(device_describe(station->device)->name, request->device_name)) {
+        FAIL(error, ERROR_SYSTEM, "%s is no longer the %s; run again", request->device_id,
+             request->device_name);
+        return NULL;
+    }
     struct error fault;
     struct plan *plan = plan_for_point(&request->point, device_describe(station->device), &fault);
     if (!plan)

@@ -6,10 +6,12 @@
 
 struct request {
     struct point point;
-    char device_id[24];
+    char device_id[24], device_name[160];
     double sample_seconds; /* the limit for each kind of timing; 0 verifies only */
 };
 
+struct request request_for(const struct point *point, const struct device_info *device,
+                           double sample_seconds);
 cJSON *request_to_json(const struct request *request);
 bool request_from_json(struct request *request, const cJSON *object, struct error *error);
 

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/base/clock.h"
-#include "harness/base/text.h"
 #include "harness/measure/worker.h"
 #include "harness/plan/source.h"
 #include "harness/store/records.h"
@@ -141,45 +139,57 @@ static void add_provenance(cJSON *record, const struct campaign *campaign, const
     cJSON_AddStringToObject(record, "measured_at", timestamp_now().text);
 }
 
-static bool measure(struct campaign *campaign, const struct point *point, const struct device_info *device,
-                    cJSON *record, struct error *error)
+static cJSON *start_record(const struct point *point)
 {
-    double start_ms = clock_now_ms();
-    struct request request = {.point = *point, .sample_seconds = campaign->settings.sample_seconds};
-    text_copy(request.device_id, sizeof request.device_id, device->id);
-    cJSON *result = worker_measure(&campaign->worker, &request, campaign->settings.timeout_seconds, error);
-    if (!result)
-        return false;
+    cJSON *record = cJSON_CreateObject();
+    cJSON_AddStringToObject(record, "kind", "measurement");
+    point_to_json(point, record);
+    return record;
+}
+
+bool campaign_recall(struct campaign *campaign, const struct point *point, const cJSON **record,
+                     struct error *error)
+{
+    struct finished_point wanted;
+    cJSON *identity = start_record(point);
+    bool ok = find_key(identity, &wanted.key, error);
+    cJSON_Delete(identity);
+    struct finished_point **known = ok ? tfind(&wanted, &campaign->finished, compare_entries) : NULL;
+    *record = known ? (*known)->record : NULL;
+    return ok && (!known || campaign->settings.listener(*record, true, campaign->settings.context, error));
+}
+
+const cJSON *campaign_add(struct campaign *campaign, const struct point *point,
+                          const struct device_info *device, const cJSON *result, struct error *error)
+{
+    cJSON *record = start_record(point);
+    cJSON_AddStringToObject(record, "device", device->name);
     for (const cJSON *member = result->child; member; member = member->next)
         json_set(record, member->string, cJSON_Duplicate(member, true));
-    cJSON_Delete(result);
     add_provenance(record, campaign, point, device);
-    json_add_figure(json_member(record, "costs_ms"), "total", clock_now_ms() - start_ms);
-    return record_write(campaign->writer, record, NULL, error);
+    if (!record_write(campaign->writer, record, NULL, error)) {
+        cJSON_Delete(record);
+        return NULL;
+    }
+    cJSON_AddItemToArray(campaign->records, record);
+    bool ok = remember(campaign, record, error) &&
+              campaign->settings.listener(record, false, campaign->settings.context, error);
+    return ok ? record : NULL;
 }
 
 const cJSON *campaign_measure(struct campaign *campaign, const struct point *point,
                               const struct device_info *device, struct error *error)
 {
-    const struct campaign_settings *settings = &campaign->settings;
-    cJSON *record = cJSON_CreateObject();
-    cJSON_AddStringToObject(record, "kind", "measurement");
-    point_to_json(point, record);
-    cJSON_AddStringToObject(record, "device", device->name);
-
-    struct finished_point wanted;
-    bool ok = find_key(record, &wanted.key, error);
-    struct finished_point **known = ok ? tfind(&wanted, &campaign->finished, compare_entries) : NULL;
-    if (!ok || known || !measure(campaign, point, device, record, error)) {
-        cJSON_Delete(record);
-        return known && settings->listener((*known)->record, true, settings->context, error)
-                   ? (*known)->record
-                   : NULL;
-    }
-    cJSON_AddItemToArray(campaign->records, record);
-    return remember(campaign, record, error) && settings->listener(record, false, settings->context, error)
-               ? record
-               : NULL;
+    const cJSON *record;
+    if (!campaign_recall(campaign, point, &record, error))
+        return NULL;
+    if (record)
+        return record;
+    struct request request = request_for(point, device, campaign->settings.sample_seconds);
+    cJSON *result = worker_measure(&campaign->worker, &request, campaign->settings.timeout_seconds, error);
+    record = result ? campaign_add(campaign, point, device, result, error) : NULL;
+    cJSON_Delete(result);
+    return record;
 }
 
 cJSON *campaign_finish(struct campaign *campaign, struct error *error)

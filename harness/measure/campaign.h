@@ -30,5 +30,12 @@ void campaign_destroy(struct campaign *campaign);
 const cJSON *campaign_measure(struct campaign *campaign, const struct point *point,
                               const struct device_info *device, struct error *error);
 
+/* The two halves of that, for a caller that has workers of its own. The first sets *record to NULL for a
+ * point that is still to do; the second logs what worker_measure returned. Both tell the listener. */
+bool campaign_recall(struct campaign *campaign, const struct point *point, const cJSON **record,
+                     struct error *error);
+const cJSON *campaign_add(struct campaign *campaign, const struct point *point,
+                          const struct device_info *device, const cJSON *result, struct error *error);
+
 /* Marks the run as finished and hands over its records, as an array. */
 cJSON *campaign_finish(struct campaign *campaign, struct error *error);

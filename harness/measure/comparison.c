@@ -37,8 +37,7 @@ static void compare_with_witness(struct comparison *comparison, const struct var
 static bool check_point(struct comparison *comparison, const struct point *point,
                         const struct device_info *device, struct error *error)
 {
-    struct request request = {.point = *point};
-    text_copy(request.device_id, sizeof request.device_id, device->id);
+    struct request request = request_for(point, device, 0);
     cJSON *record =
         worker_measure(&comparison->worker, &request, comparison->experiment->timeout_seconds, error);
     if (!record)

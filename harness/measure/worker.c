@@ -156,6 +156,7 @@ cJSON *worker_measure(struct worker *worker, const struct request *request, doub
     if ((!worker->pid && !start(worker, error)) || !send_request(worker, request, error))
         return NULL;
     char phase[32] = "start";
+    double start_ms = clock_now_ms();
     for (;;) {
         /* The limit is for the variant's code. Opening a device gets a generous one; the reference gets none.
          */
@@ -168,8 +169,11 @@ cJSON *worker_measure(struct worker *worker, const struct request *request, doub
         cJSON *message = receive(worker, clock_now_ms() + limit_seconds * 1e3, &is_late);
         if (!message)
             return record_loss(worker, is_late, phase, limit_seconds);
-        if (!json_member(message, "phase"))
-            return take_result(worker, message, error);
+        if (!json_member(message, "phase")) {
+            cJSON *result = take_result(worker, message, error);
+            json_add_figure(json_member(result, "costs_ms"), "total", clock_now_ms() - start_ms);
+            return result;
+        }
         text_copy(phase, sizeof phase, json_text(message, "phase"));
         cJSON_Delete(message);
     }

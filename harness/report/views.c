@@ -6,6 +6,22 @@
 
 #include "harness/base/text.h"
 
+view_function *view_find(const char *name, struct error *error)
+{
+    static const struct {
+        const char *name;
+        view_function *fill;
+    } views[] = {{"history", view_history}, {"stages", view_stages}};
+    char known[128] = "";
+    for (size_t i = 0; i < COUNT_OF(views); i++) {
+        if (!name || text_equal(views[i].name, name))
+            return views[i].fill;
+        text_list(known, sizeof known, views[i].name);
+    }
+    FAIL(error, ERROR_INPUT, "unknown view \"%s\"; use one of %s", name, known);
+    return NULL;
+}
+
 bool view_shows_device(const struct view_request *request, const char *device)
 {
     return !request->device || strcasestr(device, request->device);

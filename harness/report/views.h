@@ -24,6 +24,10 @@ void view_history(const struct view_request *request, struct view *view);
 /* Each step's time by stage, and its resident time. */
 void view_stages(const struct view_request *request, struct view *view);
 
+/* A view by name; NULL names the history. */
+typedef void view_function(const struct view_request *request, struct view *view);
+view_function *view_find(const char *name, struct error *error);
+
 /* What the views share. */
 bool view_shows_device(const struct view_request *request, const char *device);
 bool view_shows_variant(const struct view_request *request, const char *name);

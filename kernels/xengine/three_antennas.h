@@ -14,11 +14,14 @@ KERNEL void BLOCK_LIMIT(BLOCK_SIZE)
 {
     SHARED int32_t partial[SUMS][BLOCK_SIZE];
     int thread = thread_index(), length = (int)spectra, stripe = (length + BLOCK_SIZE - 1) / BLOCK_SIZE;
-    in += block_index() * 3 * spectra;
+    int start = min(thread * stripe, length), count = min(stripe, length - start);
+    GLOBAL const stored_t *first = in + block_index() * 3 * spectra + start;
+    GLOBAL const stored_t *second = first + spectra, *third = second + spectra;
 
     int32_t sums[SUMS] = {0};
-    for (int s = thread * stripe; s < min((thread + 1) * stripe, length); s++) {
-        struct sample x[3] = {load(in[s]), load(in[length + s]), load(in[2 * length + s])};
+#pragma unroll 16
+    for (int s = 0; s < count; s++) {
+        struct sample x[3] = {load(first[s]), load(second[s]), load(third[s])};
 #pragma unroll
         for (int n = 0; n < SUMS; n++) {
             struct sample a = x[n / 3], b = x[n % 3];

@@ -5,7 +5,7 @@ enum { BLOCK_SPECTRA_MAX = 65535, WORDS_MAX = 16 };
 const struct parameter fused_block_size = {"block_size", "threads in a block", 256,
                                            CHOICES(32, 64, 128, 256, 512, 1024), CHOICES(128, 256, 512)};
 const struct parameter fused_blocks_per_unit = {
-    "blocks_per_unit", "blocks launched for each multiprocessor", 4, CHOICES(1, 2, 3, 4, 6, 8, 16), {0}};
+    "blocks_per_unit", "blocks launched for each multiprocessor", 2, CHOICES(1, 2, 3, 4, 6, 8, 16), {0}};
 
 void fused_launch(struct plan *plan, int input, int output, int64_t spectra)
 {

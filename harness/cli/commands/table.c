@@ -1,24 +1,6 @@
 #include "harness/base/text.h"
 #include "harness/cli/flags.h"
 
-typedef void view_function(const struct view_request *request, struct view *view);
-
-static view_function *find_view(const char *name, struct error *error)
-{
-    static const struct {
-        const char *name;
-        view_function *fill;
-    } views[] = {{"history", view_history}, {"stages", view_stages}};
-    char known[128] = "";
-    for (size_t i = 0; i < COUNT_OF(views); i++) {
-        if (!name || text_equal(views[i].name, name))
-            return views[i].fill;
-        text_list(known, sizeof known, views[i].name);
-    }
-    FAIL(error, ERROR_INPUT, "unknown view \"%s\"; use one of %s", name, known);
-    return NULL;
-}
-
 static bool print_view(struct view *view, bool is_json, struct error *error)
 {
     bool ok = true;
@@ -37,7 +19,7 @@ static bool print_view(struct view *view, bool is_json, struct error *error)
 static bool table(const struct invocation *invocation, struct error *error)
 {
     struct view_source source;
-    view_function *fill = find_view(option_text(invocation, "view"), error);
+    view_function *fill = view_find(option_text(invocation, "view"), error);
     if (!fill || !flags_view(invocation, &source, error))
         return false;
     struct view view = {.rows = cJSON_CreateArray()};
@@ -54,9 +36,10 @@ static bool table(const struct invocation *invocation, struct error *error)
 const struct command table_command = {
     .name = "table",
     .summary = "Print the performance history from the log",
-    .options =
-        (const struct option[]){
-            {"view", "NAME", "history (the default) or stages", 0}, OPTIONS_OF_VIEWS, OPTION_JSON, {0}},
+    .options = (const struct option[]){{"view", "NAME", "history (the default), stages or shapes", 0},
+                                       OPTIONS_OF_VIEWS,
+                                       OPTION_JSON,
+                                       {0}},
     .takes_shape = true,
     .run = table,
 };
