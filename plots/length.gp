@@ -9,4 +9,4 @@ set yrange [0:*]
 set grid xtics
 set key outside right top invert
 plot for [c = 0:int(curve_count) - 1] $curves index c using 1:($2 / scale) \
-     with linespoints lt c + 1 lw 1.5 ps 0.6 dt (c < 8 ? 1 : 2) title columnheader(1)
+     with linespoints lt c + 1 lw 1.5 ps 0.6 dt 1 + c / 8 title columnheader(1)
