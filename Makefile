@@ -14,6 +14,7 @@ LDLIBS    += -lsqlite3 -lcjson -lcrypto -ldl -lm
 
 # EXTRA_DIRECTORIES hold more kernels and variants to build in; the tests add their broken ones this way.
 find       = $(sort $(shell find $(1) -type f))
+soname     = $(shell objdump -p $(1) | sed -n 's/^ *SONAME *//p')
 CUDA_ONLY  := $(wildcard harness/device/cuda*.c)
 ALL_SOURCES := $(filter %.c,$(call find,harness reference kernels variants $(EXTRA_DIRECTORIES)))
 SOURCES    := $(filter-out $(if $(HAS_CUDA),harness/device/no_cuda.c,$(CUDA_ONLY)),$(ALL_SOURCES))

@@ -17,6 +17,7 @@ test-gpu: test-setup ## run the device tests on CUDA, and compute-sanitizer; fai
 	@tests/run.sh $(BUILD) require-cuda cuda sanitizer
 
 test-long: test-setup ## run the heavy tests: inputs past 4 GB, sums past 2^31, many random shapes
+	@scripts/setup.sh long
 	@tests/run.sh $(BUILD) long
 
 test-setup:

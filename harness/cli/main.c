@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/base/ranks.h"
 #include "harness/base/text.h"
 #include "harness/cli/help.h"
 
@@ -16,6 +17,17 @@ static bool dispatch(const struct invocation *invocation, struct error *error)
            FAIL(error, ERROR_SYSTEM, "cannot write the output: %s", strerror(errno));
 }
 
+/* Returns the exit status. */
+static int report(struct error *error)
+{
+    if (ranks_self().count > 1)
+        error_prefix(error, "rank %d", ranks_self().rank);
+    text_flatten(error->message);
+    fflush(stdout);
+    fprintf(stderr, "harness: %s\n", error->message);
+    return error->kind == ERROR_NONE ? ERROR_SYSTEM : (int)error->kind;
+}
+
 int main(int argc, char **argv)
 {
     signal(SIGXFSZ, SIG_IGN); /* a file size limit is then an error like a full disk */
@@ -23,10 +35,7 @@ int main(int argc, char **argv)
     struct error error = {0};
     bool ok = invocation_parse(&invocation, argc, argv, &error) && dispatch(&invocation, &error);
     free(invocation.operands);
-    if (ok)
-        return 0;
-    text_flatten(error.message);
-    fflush(stdout);
-    fprintf(stderr, "harness: %s\n", error.message);
-    return error.kind == ERROR_NONE ? ERROR_SYSTEM : (int)error.kind;
+    int status = ok ? 0 : report(&error);
+    ranks_stop(status);
+    return status;
 }
