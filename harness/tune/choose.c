@@ -12,6 +12,14 @@ static bool is_automatic(const char *name)
     return !name || text_equal(name, "auto");
 }
 
+static bool can_run_resident(const struct plan *plan)
+{
+    int held_inputs = 0;
+    for (int i = 0; i < plan->buffer_count; i++)
+        held_inputs += plan->buffers[i].input_port != NO_PORT;
+    return !plan->is_streamed && held_inputs == plan->footprint.input_count;
+}
+
 /* Fills in the choice, and says whether its variant takes this shape on its device. */
 static bool try_point(const struct choice_request *request, const char *variant, const cJSON *params,
                       struct choice *choice, struct error *error)
@@ -35,6 +43,8 @@ static bool try_point(const struct choice_request *request, const char *variant,
     struct plan *plan = ok ? plan_for_point(&choice->point, &choice->device, error) : NULL;
     ok = plan && (!plan->is_declined ||
                   FAIL(error, ERROR_INPUT, "%s cannot run this: %s", variant, plan->failure.message));
+    ok = ok && (!request->needs_resident || can_run_resident(plan) ||
+                FAIL(error, ERROR_INPUT, "%s cannot take this shape from device memory", variant));
     plan_destroy(plan);
     return ok;
 }

@@ -10,6 +10,7 @@ struct choice_request {
     const char *device_id; /* NULL or "auto" for any */
     const char *db_path;   /* NULL for the default log */
     struct values params;  /* these overrule the chosen ones */
+    bool needs_resident;   /* only plans that hold each input whole on a device, and so can run resident */
 };
 
 struct choice {
