@@ -87,7 +87,7 @@ static void random_shapes_and_settings(void **state)
         trial.settings = (struct host_settings){.kernel = kernel};
         trial.settings.threads = 1 + (int)random_below(&random, 5);
         trial.settings.tile = n % 2 ? 0 : 2 + (int)random_below(&random, kernel->tile_max - 1);
-        trial.settings.block_spectra = 16 << random_below(&random, 4);
+        trial.settings.block_spectra = n % 5 == 0 ? 0 : 16 << random_below(&random, 4);
         trial.settings.group_antennas = 16 << random_below(&random, 3);
         trial.adds = random_below(&random, 2);
         check(&trial, NULL, 0);

@@ -2,8 +2,8 @@
 
 #include <omp.h>
 
-const struct parameter host_block_spectra = {"block_spectra", "spectra unpacked at a time", 128,
-                                             CHOICES(16, 32, 64, 128), CHOICES(32, 64, 128)};
+const struct parameter host_block_spectra = {"block_spectra", "spectra unpacked at a time; 0 chooses", 0,
+                                             CHOICES(0, 16, 32, 64, 128), CHOICES(32, 64, 128)};
 const struct parameter host_isa = {"isa",
                                    "instructions: 0 the best here, 1 portable, 2 AVX2, 3 AVX-512 VNNI",
                                    ISA_BEST,

@@ -37,6 +37,16 @@ static int choose_tile(int64_t antennas, int tile_max)
     return best;
 }
 
+/* Long blocks spread the cost of adding up a tile, which matters with many antennas. With few, it matters
+ * more that the block stays in the cache. */
+static int64_t choose_block_spectra(const struct xengine_shape *shape)
+{
+    if (shape->antennas > 16)
+        return STRIP_SPECTRA_MAX;
+    int64_t fitting = BLOCK_BYTES_MAX / xengine_spectrum_bytes(shape);
+    return fitting >= 32 && fitting < 64 ? 32 : 64;
+}
+
 struct host_layout host_layout_of(const struct xengine_shape *shape, const struct host_settings *settings)
 {
     struct host_layout layout = {.shape = *shape,
@@ -47,6 +57,8 @@ struct host_layout host_layout_of(const struct xengine_shape *shape, const struc
                                  .block_spectra = settings->block_spectra};
     if (!layout.tile)
         layout.tile = choose_tile(shape->antennas, layout.kernel->tile_max);
+    if (!layout.block_spectra)
+        layout.block_spectra = choose_block_spectra(shape);
     layout.strip_bytes = layout.format.lanes * layout.sample_bytes;
     layout.fold = max_i64(1, layout.format.lanes / shape->channels);
 

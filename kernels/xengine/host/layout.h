@@ -15,8 +15,9 @@ const struct strip_kernel *host_isa_kernel(enum host_isa isa);
 struct host_settings {
     const struct strip_kernel *kernel;
     int threads;
-    int tile; /* from 2 to the kernel's limit, or 0 to choose */
-    int64_t block_spectra, group_antennas;
+    int tile;              /* from 2 to the kernel's limit, or 0 to choose */
+    int64_t block_spectra; /* a multiple of 4 up to STRIP_SPECTRA_MAX, or 0 to choose */
+    int64_t group_antennas;
 };
 
 /* Channels are cut into bands of strips, and antennas into groups. A region is one band of one pair of

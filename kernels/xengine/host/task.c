@@ -4,7 +4,7 @@
 
 enum {
     ROUND_SPECTRA_MAX = 32768, /* 32-bit lanes hold the sums of this many, at 2^15 each */
-    GATHER_AHEAD_SPECTRA = 16,
+    GATHER_SPECTRA = 16,
 };
 
 /* Sizes within a thread's scratch memory, which holds the panel, the gathered block, and each strip's sums.
@@ -46,8 +46,9 @@ int64_t host_task_scratch_bytes(const struct host_layout *layout)
 }
 
 /* Copies `count` pieces. A size that the compiler knows is one load and one store. */
-static void copy_pieces(uint8_t *to, int64_t to_stride, const uint8_t *from, int64_t from_stride,
-                        int64_t count, int64_t size_bytes)
+static inline __attribute__((always_inline)) void copy_pieces(uint8_t *to, int64_t to_stride,
+                                                              const uint8_t *from, int64_t from_stride,
+                                                              int64_t count, int64_t size_bytes)
 {
 #define COPY_ALL(size)                  \
     for (int64_t n = 0; n < count; n++) \
@@ -87,33 +88,32 @@ static const uint8_t *samples_of_slot(const struct context *context, const uint8
                        context->layout->sample_bytes;
 }
 
-static void prefetch_rows(const uint8_t *first, int64_t stride_bytes, int64_t count, int64_t row_bytes)
-{
-    for (int64_t n = 0; n < count; n++)
-        for (int64_t at = 0; at < row_bytes; at += LINE_BYTES)
-            __builtin_prefetch(first + n * stride_bytes + at, 0, 2);
-}
-
-/* To [strip][slot][spectrum][lane]. Each line of the input is fetched once, whatever its stride. */
+/* To [strip][slot][spectrum][lane]. Each line of the input is read once, so its stride does not matter. */
 static void gather_strips(const struct context *context, const uint8_t *block, int64_t spectra, int64_t slots)
 {
     const struct host_layout *layout = context->layout;
     int64_t stride = xengine_spectrum_bytes(&layout->shape), strip_bytes = layout->strip_bytes;
     int64_t row_bytes = context->task->region.channels * layout->sample_bytes;
-    for (int64_t first = 0; first < spectra; first += GATHER_AHEAD_SPECTRA)
+    int64_t full_strips = row_bytes / strip_bytes, rest_bytes = row_bytes % strip_bytes;
+    int64_t strip_stride = context->sizes.gathered_strip_bytes;
+    for (int64_t first = 0; first < spectra; first += GATHER_SPECTRA)
         for (int64_t slot = 0; slot < slots; slot++) {
-            int64_t count = min_i64(GATHER_AHEAD_SPECTRA, spectra - first);
-            const uint8_t *run = block + first * stride, *from = samples_of_slot(context, run, slot);
+            int64_t count = min_i64(GATHER_SPECTRA, spectra - first);
+            const uint8_t *from = samples_of_slot(context, block + first * stride, slot), *next = from;
             uint8_t *to = context->gathered + slot * context->sizes.slot_bytes + first * strip_bytes;
             if (slot + 1 < slots)
-                prefetch_rows(samples_of_slot(context, run, slot + 1), stride, count, row_bytes);
-            else if (first + count < spectra)
-                prefetch_rows(samples_of_slot(context, run + count * stride, 0), stride,
-                              min_i64(count, spectra - first - count), row_bytes);
-            for (int64_t strip = 0; strip < context->strips; strip++)
-                copy_pieces(to + strip * context->sizes.gathered_strip_bytes, strip_bytes,
-                            from + strip * strip_bytes, stride, count,
-                            min_i64(strip_bytes, row_bytes - strip * strip_bytes));
+                next = samples_of_slot(context, block + first * stride, slot + 1);
+            else if (first + 2 * count <= spectra)
+                next = samples_of_slot(context, block + (first + count) * stride, 0);
+            for (int64_t n = 0; n < count; n++) {
+                for (int64_t at = 0; at < row_bytes; at += LINE_BYTES)
+                    __builtin_prefetch(next + n * stride + at, 0, 2);
+                copy_pieces(to + n * strip_bytes, strip_stride, from + n * stride, strip_bytes, full_strips,
+                            strip_bytes);
+            }
+            if (rest_bytes)
+                copy_pieces(to + full_strips * strip_stride, strip_bytes, from + full_strips * strip_bytes,
+                            stride, count, rest_bytes);
         }
 }
 
