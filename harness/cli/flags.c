@@ -180,6 +180,12 @@ bool flags_choose(const struct invocation *invocation, const struct workload *wo
     return true;
 }
 
+struct run_labels flags_labels(const struct invocation *invocation)
+{
+    return (struct run_labels){.tag = option_text(invocation, "tag"),
+                               .note = option_text(invocation, "note")};
+}
+
 static bool read_device_filter(const struct invocation *invocation, struct view_source *source,
                                struct error *error)
 {

@@ -3,6 +3,7 @@
 
 #include "harness/cli/command.h"
 #include "harness/report/views.h"
+#include "harness/store/runs.h"
 #include "harness/tune/choose.h"
 #include "harness/tune/experiment.h"
 
@@ -23,6 +24,13 @@ bool flags_variants(const struct invocation *invocation, const struct workload *
 /* Picks a job's point from --variant, --device, --set and --db, and names it on standard error. */
 bool flags_choose(const struct invocation *invocation, const struct workload *workload,
                   const struct values *shape, struct choice *choice, struct error *error);
+
+/* The options of commands that start a run. */
+/* clang-format off */
+#define OPTION_TAG  {"tag", "NAME", "a name for the run, which several may share", 0}
+#define OPTION_NOTE {"note", "TEXT", "a remark to keep with the run", 0}
+/* clang-format on */
+struct run_labels flags_labels(const struct invocation *invocation);
 
 /* The options of commands that show results. */
 #define OPTIONS_OF_VIEWS                                                                        \

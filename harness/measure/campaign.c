@@ -7,7 +7,7 @@
 #include "harness/measure/worker.h"
 #include "harness/plan/source.h"
 #include "harness/store/records.h"
-#include "harness/store/runs.h"
+#include "harness/store/sources.h"
 
 struct campaign {
     struct campaign_settings settings;
@@ -85,9 +85,11 @@ static bool begin(struct campaign *campaign, struct error *error)
     if (!campaign->writer || !find_fingerprint(settings, &fingerprint, error))
         return false;
 
-    cJSON *run = cJSON_CreateObject();
-    json_set(run, "command", cJSON_Duplicate(settings->command, true));
-    json_set(run, "experiment", cJSON_Duplicate(settings->definition, true));
+    for (int i = 0; i < settings->variants->count; i++)
+        if (!sources_save_variant(campaign->store, settings->variants->items[i], error))
+            return false;
+
+    cJSON *run = run_describe(settings->command, settings->definition, &settings->labels);
     cJSON_AddStringToObject(run, "fingerprint", fingerprint.text);
     bool ok = run_begin(&campaign->run, campaign->store, run, !settings->is_fresh, error);
     cJSON_Delete(run);

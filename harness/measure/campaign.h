@@ -3,11 +3,13 @@
 #pragma once
 
 #include "harness/catalog/point.h"
+#include "harness/store/runs.h"
 
 struct campaign_settings {
     const char *db_path;
     const cJSON *command; /* its arguments, for the log */
     bool is_fresh;        /* never resume */
+    struct run_labels labels;
 
     /* Told of each point after it is committed. `is_old` marks one that an earlier attempt finished. */
     bool (*listener)(const cJSON *record, bool is_old, void *context, struct error *error);

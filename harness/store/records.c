@@ -1,12 +1,17 @@
 #include "harness/store/records.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <time.h>
 
 #include "harness/base/text.h"
 
-const struct record_kind record_kinds[] = {{"run", "runs"}, {"measurement", "measurements"}, {0}};
+const struct record_kind record_kinds[] = {{"run", "runs"},
+                                           {"source_file", "source_files"},
+                                           {"source", "sources"},
+                                           {"measurement", "measurements"},
+                                           {0}};
 
 enum { COLUMNS_MAX = 96 };
 
@@ -122,6 +127,14 @@ bool record_write(struct record_writer *writer, const cJSON *record, bool *is_ne
     return ok;
 }
 
+bool record_add(struct store *store, const char *kind, const cJSON *record, struct error *error)
+{
+    struct record_writer *writer = record_writer_create(store, kind, error);
+    bool ok = writer && record_write(writer, record, NULL, error);
+    record_writer_destroy(writer);
+    return ok;
+}
+
 static cJSON *read_column(sqlite3_stmt *row, int column)
 {
     const char *type = sqlite3_column_decltype(row, column);
@@ -154,23 +167,37 @@ cJSON *record_read(sqlite3_stmt *row, const char *kind)
     return record;
 }
 
-cJSON *records_query(struct store *store, const char *kind, const char *sql, const char *const *texts,
-                     struct error *error)
+cJSON *records_collect(struct store *store, const char *kind, sqlite3_stmt *query, struct error *error)
 {
-    sqlite3_stmt *query = store_prepare(store, sql, texts, error);
-    if (!query)
-        return NULL;
     cJSON *records = cJSON_CreateArray();
-    int result;
-    bool ok = true;
-    while (ok && (result = sqlite3_step(query)) == SQLITE_ROW)
+    bool ok = query != NULL;
+    while (store_next(store, query, &ok, error))
         ok = cJSON_AddItemToArray(records, record_read(query, kind)) || FAIL_MEMORY(error);
-    ok = ok && (result == SQLITE_DONE || store_fail(store, error));
     sqlite3_finalize(query);
     if (ok)
         return records;
     cJSON_Delete(records);
     return NULL;
+}
+
+cJSON *records_query(struct store *store, const char *kind, const char *sql, const char *const *texts,
+                     struct error *error)
+{
+    return records_collect(store, kind, store_prepare(store, sql, texts, error), error);
+}
+
+cJSON *measurement_read(struct store *store, int64_t id, struct error *error)
+{
+    char text[32];
+    text_format(text, sizeof text, "%" PRId64, id);
+    cJSON *rows =
+        records_query(store, "measurement", "SELECT * FROM measurements WHERE id = ?1", TEXTS(text), error);
+    cJSON *record = cJSON_DetachItemFromArray(rows, 0);
+    if (rows && !record)
+        FAIL(error, ERROR_SYSTEM, "a measurement was deleted from %s while it was read; run again",
+             store->path);
+    cJSON_Delete(rows);
+    return record;
 }
 
 struct timestamp timestamp_now(void)

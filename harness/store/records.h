@@ -19,12 +19,21 @@ void record_writer_destroy(struct record_writer *writer);
 /* Inserts the record unless its uid is there already. A member of the wrong type is an ERROR_INPUT. */
 bool record_write(struct record_writer *writer, const cJSON *record, bool *is_new, struct error *error);
 
+/* The same for a single record. */
+bool record_add(struct store *store, const char *kind, const cJSON *record, struct error *error);
+
 /* The current row of a `SELECT *`. */
 cJSON *record_read(sqlite3_stmt *row, const char *kind);
 
 /* All rows of such a query, as an array. */
 cJSON *records_query(struct store *store, const char *kind, const char *sql, const char *const *texts,
                      struct error *error);
+
+/* The same for a prepared query, which it finalises. A NULL query is a failure that has set the error. */
+cJSON *records_collect(struct store *store, const char *kind, sqlite3_stmt *query, struct error *error);
+
+/* A measurement by the log's own id. */
+cJSON *measurement_read(struct store *store, int64_t id, struct error *error);
 
 /* The present time as the log writes it: UTC, to the millisecond. */
 struct timestamp {

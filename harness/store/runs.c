@@ -2,12 +2,26 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "harness/base/embedded.h"
 #include "harness/base/text.h"
 #include "harness/store/records.h"
+
+cJSON *run_describe(const cJSON *command, const cJSON *experiment, const struct run_labels *labels)
+{
+    cJSON *record = cJSON_CreateObject();
+    json_set(record, "command", cJSON_Duplicate(command, true));
+    json_set(record, "experiment", cJSON_Duplicate(experiment, true));
+    const char *const texts[][2] = {
+        {"tag", labels->tag}, {"note", labels->note}, {"rerun_of", labels->rerun_of}};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        if (texts[i][1] && texts[i][1][0])
+            cJSON_AddStringToObject(record, texts[i][0], texts[i][1]);
+    return record;
+}
 
 /* Each run locks one byte of a file beside the log; the system frees it however the process ends.
  * False only if a live process holds it: without working locks, runs still resume. */
@@ -20,11 +34,12 @@ static bool try_lock(struct run *run)
     return fcntl(run->lock_file, F_OFD_SETLK, &lock) == 0 || (errno != EAGAIN && errno != EACCES);
 }
 
-static bool find_abandoned(struct run *run, const char *fingerprint, struct error *error)
+static bool find_abandoned(struct run *run, const cJSON *record, struct error *error)
 {
-    cJSON *latest =
-        records_query(run->store, "run", "SELECT * FROM runs WHERE fingerprint = ?1 ORDER BY id DESC LIMIT 1",
-                      TEXTS(fingerprint), error);
+    cJSON *latest = records_query(
+        run->store, "run",
+        "SELECT * FROM runs WHERE fingerprint = ?1 AND coalesce(tag, '') = ?2 ORDER BY id DESC LIMIT 1",
+        TEXTS(json_text(record, "fingerprint"), json_text(record, "tag")), error);
     if (!latest)
         return false;
     if (latest->child && !json_member(latest->child, "finished_at")) {
@@ -32,7 +47,9 @@ static bool find_abandoned(struct run *run, const char *fingerprint, struct erro
         run->is_resumed = try_lock(run);
     }
     cJSON_Delete(latest);
-    return true;
+    return !run->is_resumed || !json_member(record, "note") ||
+           store_change(run->store, "UPDATE runs SET note = ?1 WHERE uid = ?2",
+                        TEXTS(json_text(record, "note"), run->uid.text), error);
 }
 
 static bool add_run(struct run *run, cJSON *record, struct error *error)
@@ -43,10 +60,10 @@ static bool add_run(struct run *run, cJSON *record, struct error *error)
     cJSON_AddStringToObject(record, "started_at", timestamp_now().text);
     cJSON_AddStringToObject(record, "git_commit", build_git_commit);
     cJSON_AddBoolToObject(record, "git_dirty", build_git_dirty);
-    struct record_writer *writer = record_writer_create(run->store, "run", error);
-    bool ok = writer && record_write(writer, record, NULL, error);
-    record_writer_destroy(writer);
-    return ok;
+    char host[HOST_NAME_MAX + 1] = "";
+    if (gethostname(host, HOST_NAME_MAX) == 0)
+        cJSON_AddStringToObject(record, "host", host);
+    return record_add(run->store, "run", record, error);
 }
 
 bool run_begin(struct run *run, struct store *store, cJSON *record, bool may_resume, struct error *error)
@@ -54,7 +71,7 @@ bool run_begin(struct run *run, struct store *store, cJSON *record, bool may_res
     char lock_path[PATH_MAX + 8];
     text_format(lock_path, sizeof lock_path, "%s-runs", store->path);
     *run = (struct run){.store = store, .lock_file = open(lock_path, O_RDWR | O_CREAT | O_CLOEXEC, 0666)};
-    if (may_resume && !find_abandoned(run, json_text(record, "fingerprint"), error))
+    if (may_resume && !find_abandoned(run, record, error))
         return false;
     return run->is_resumed || add_run(run, record, error);
 }
@@ -70,6 +87,16 @@ bool run_finish(struct run *run, struct error *error)
     struct timestamp now = timestamp_now();
     return store_change(run->store, "UPDATE runs SET finished_at = ?1 WHERE uid = ?2",
                         TEXTS(now.text, run->uid.text), error);
+}
+
+bool run_set_outcome(struct store *store, const char *uid, const cJSON *outcome, struct error *error)
+{
+    char *text = cJSON_PrintUnformatted(outcome);
+    bool ok =
+        text ? store_change(store, "UPDATE runs SET outcome = ?1 WHERE uid = ?2", TEXTS(text, uid), error)
+             : FAIL_MEMORY(error);
+    free(text);
+    return ok;
 }
 
 void run_release(struct run *run)

@@ -4,6 +4,14 @@
 #include "harness/base/digest.h"
 #include "harness/store/store.h"
 
+/* What the user says about a run, and where it came from. Each may be NULL. */
+struct run_labels {
+    const char *tag, *note, *rerun_of;
+};
+
+/* A record for run_begin. */
+cJSON *run_describe(const cJSON *command, const cJSON *experiment, const struct run_labels *labels);
+
 struct run {
     struct store *store;
     struct digest uid;
@@ -11,14 +19,17 @@ struct run {
     int lock_file; /* held while the run is alive, so that no other process takes it up; -1 if none */
 };
 
-/* Takes up the latest run with the record's "fingerprint" if that is unfinished, abandoned, and `may_resume`.
- * Otherwise it adds the record, with a uid, a time and the commit, as a new run. */
+/* Takes up the latest run with the record's "fingerprint" and "tag" if that is unfinished, abandoned, and
+ * `may_resume`. Otherwise it adds the record, with a uid, a time, the host and the commit, as a new run. */
 bool run_begin(struct run *run, struct store *store, cJSON *record, bool may_resume, struct error *error);
 
 /* The measurements so far, as an array. */
 cJSON *run_measurements(const struct run *run, struct error *error);
 
 bool run_finish(struct run *run, struct error *error);
+
+/* Keeps what a run concluded from its measurements: an array of records. */
+bool run_set_outcome(struct store *store, const char *uid, const cJSON *outcome, struct error *error);
 
 /* Lets go of a run, finished or not. It accepts a zeroed one. */
 void run_release(struct run *run);

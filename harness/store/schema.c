@@ -1,34 +1,16 @@
 #include "harness/store/schema.h"
 
+#include <errno.h>
+#include <string.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
 #include "harness/base/text.h"
+#include "harness/store/migrations.h"
 
 enum { APPLICATION_ID = 0x48524E53 }; /* "HRNS" */
 
-/* Element n takes a log from version n to n + 1. Released elements never change.
- * A column's declared type tells store/records.c how it maps to JSON. */
-static const char *const MIGRATIONS[] = {
-    "CREATE TABLE runs ("
-    "  id INTEGER PRIMARY KEY, uid TEXT NOT NULL UNIQUE, started_at TEXT, finished_at TEXT,"
-    "  command JSON_TEXT, experiment JSON_TEXT, fingerprint TEXT, git_commit TEXT, git_dirty BOOLEAN,"
-    "  extra JSON_TEXT);"
-    "CREATE TABLE measurements ("
-    "  id INTEGER PRIMARY KEY, workload TEXT NOT NULL, variant TEXT NOT NULL, device TEXT NOT NULL,"
-    "  shape JSON_TEXT NOT NULL, params JSON_TEXT NOT NULL, status TEXT NOT NULL, message TEXT,"
-    "  median_ms REAL, low_ms REAL, high_ms REAL, rate REAL, stages_ms JSON_TEXT, bound TEXT, share REAL,"
-    "  resident_ms REAL, resident_low_ms REAL, resident_high_ms REAL, resident_stages_ms JSON_TEXT,"
-    "  resident_bound TEXT, resident_share REAL, ceilings JSON_TEXT,"
-    "  items REAL, input_bytes INTEGER, output_bytes INTEGER, pattern TEXT, seed INTEGER, verification TEXT,"
-    "  backend TEXT, driver TEXT, compiler TEXT, flags TEXT, git_commit TEXT, git_dirty BOOLEAN, source_hash "
-    "TEXT,"
-    "  uid TEXT NOT NULL UNIQUE, run TEXT, measured_at TEXT, costs_ms JSON_TEXT,"
-    "  samples_ms JSON_TEXT, resident_samples_ms JSON_TEXT, extra JSON_TEXT);"
-    "CREATE INDEX measurements_by_run ON measurements (run);"
-    "CREATE INDEX measurements_by_point ON measurements (workload, shape, device, backend, variant, params, "
-    "measured_at);",
-};
-enum { VERSION = COUNT_OF(MIGRATIONS) };
-
-static bool read_version(struct store *store, int64_t *version, struct error *error)
+bool schema_version(struct store *store, int64_t *version, struct error *error)
 {
     /* One statement, so that another process cannot create the log between the three readings. */
     static const char sql[] =
@@ -42,11 +24,32 @@ static bool read_version(struct store *store, int64_t *version, struct error *er
     if (*version < 0)
         return FAIL(error, ERROR_INPUT,
                     "%s is another program's database; name a log, or a new file, with --db", store->path);
-    if (*version > VERSION)
+    if (*version > SCHEMA_VERSION)
         return FAIL(error, ERROR_INPUT,
                     "the log %s has version %d and this program reads up to %d; use a newer harness",
-                    store->path, (int)*version, VERSION);
+                    store->path, (int)*version, SCHEMA_VERSION);
     return true;
+}
+
+/* WAL needs memory shared by all who use the log, which the clients of these do not have. */
+static bool is_on_network(const char *path)
+{
+    static const uint32_t types[] = {
+        0x00006969, /* NFS */
+        0xFF534D42, /* CIFS */
+        0xFE534D42, /* SMB 2 */
+        0x0BD00BD0, /* Lustre */
+        0x47504653, /* GPFS */
+        0x19830326, /* BeeGFS */
+        0x00C36400, /* Ceph */
+    };
+    struct statfs system;
+    if (statfs(path, &system) != 0)
+        return false;
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        if ((uint32_t)system.f_type == types[i])
+            return true;
+    return false;
 }
 
 /* Changing the journal does not wait for other connections as other statements do. */
@@ -62,22 +65,64 @@ static bool use_wal(struct store *store, struct error *error)
     return false;
 }
 
+/* The caller holds the write lock, so the copy is what the migration starts from. An earlier copy stays. */
+static bool back_up(struct store *store, int64_t version, char path[PATH_MAX], struct error *error)
+{
+    char temporary_path[PATH_MAX];
+    text_format(temporary_path, PATH_MAX, "%s-backup", store->path);
+    text_format(path, PATH_MAX, "%s.v%d.bak", store->path, (int)version);
+    for (int n = 2; access(path, F_OK) == 0; n++)
+        text_format(path, PATH_MAX, "%s.v%d.bak%d", store->path, (int)version, n);
+    unlink(temporary_path);
+    sqlite3 *from = NULL, *to = NULL;
+    int result = sqlite3_open_v2(store->path, &from, SQLITE_OPEN_READONLY, NULL);
+    result = result == SQLITE_OK ? sqlite3_open(temporary_path, &to) : result;
+    result = result == SQLITE_OK ? database_copy(from, to) : result;
+    sqlite3_close(from);
+    sqlite3_close(to);
+    if (result == SQLITE_OK && rename(temporary_path, path) == 0)
+        return true;
+    FAIL(error, ERROR_SYSTEM, "cannot back up the log as %s before upgrading it: %s; make room there", path,
+         result == SQLITE_OK ? strerror(errno) : sqlite3_errstr(result));
+    unlink(temporary_path);
+    return false;
+}
+
 static bool migrate(struct store *store, struct error *error)
 {
     int64_t version = 0;
-    bool ok = store_execute(store, "BEGIN IMMEDIATE", error) && read_version(store, &version, error);
-    for (; ok && version < VERSION; version++)
-        ok = store_execute(store, MIGRATIONS[version], error);
-    char finish[128];
+    char backup_path[PATH_MAX] = "", finish[128];
+    bool ok = store_execute(store, "BEGIN IMMEDIATE", error) && schema_version(store, &version, error);
+    if (ok && version > 0 && version < SCHEMA_VERSION && !store->is_copy)
+        ok = back_up(store, version, backup_path, error);
+    for (; ok && version < SCHEMA_VERSION; version++)
+        for (const char *const *sql = schema_migrations[version]; ok && *sql; sql++)
+            ok = store_execute(store, *sql, error);
     text_format(finish, sizeof finish, "PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT",
-                APPLICATION_ID, VERSION);
-    return ok && store_execute(store, finish, error);
+                APPLICATION_ID, SCHEMA_VERSION);
+    ok = ok && store_execute(store, finish, error);
+    if (ok && backup_path[0])
+        fprintf(stderr, "upgraded the log to version %d; the old one is kept as %s\n", SCHEMA_VERSION,
+                backup_path);
+    return ok;
 }
 
 bool schema_ensure(struct store *store, struct error *error)
 {
     int64_t version = 0;
-    if (!read_version(store, &version, error))
+    if (!schema_version(store, &version, error))
         return false;
-    return version == VERSION || ((version > 0 || use_wal(store, error)) && migrate(store, error));
+    if (version == 0 && !store->is_copy && !is_on_network(store->path) && !use_wal(store, error))
+        return false;
+    return version == SCHEMA_VERSION || migrate(store, error);
+}
+
+int database_copy(sqlite3 *from, sqlite3 *to)
+{
+    sqlite3_backup *backup = sqlite3_backup_init(to, "main", from, "main");
+    if (!backup)
+        return sqlite3_errcode(to);
+    int result = sqlite3_backup_step(backup, -1);
+    sqlite3_backup_finish(backup);
+    return result == SQLITE_DONE ? SQLITE_OK : result;
 }

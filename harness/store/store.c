@@ -8,9 +8,11 @@
 
 #include "harness/base/files.h"
 #include "harness/base/text.h"
+#include "harness/store/migrations.h"
 #include "harness/store/schema.h"
 
-enum { BUSY_LIMIT_MS = 5000 };
+/* A locked log is reported soon while nothing is at stake. Later, a result is worth a long wait. */
+enum { BUSY_LIMIT_MS = 5000, WRITER_BUSY_LIMIT_MS = 600000 };
 
 /* The program is at build/harness in a checkout, or one level deeper in a test build. */
 static bool find_in_checkout(char path[PATH_MAX])
@@ -34,7 +36,7 @@ static bool choose_path(const char *given, char path[PATH_MAX], struct error *er
     const char *from_environment = getenv("HARNESS_DB");
     if (!given && from_environment && from_environment[0])
         given = from_environment;
-    if (given && (!given[0] || strlen(given) >= PATH_MAX - 16))
+    if (given && (!given[0] || strlen(given) >= PATH_MAX - 32))
         return FAIL(error, ERROR_INPUT, "the log's path is empty or too long; give another with --db");
     if (given) {
         /* SQLite gives these beginnings meanings of their own; here they are file names. */
@@ -53,7 +55,12 @@ static bool choose_path(const char *given, char path[PATH_MAX], struct error *er
 bool store_fail(struct store *store, struct error *error)
 {
     const char *path = store->path, *reason = sqlite3_errmsg(store->db);
-    switch (sqlite3_errcode(store->db) & 0xFF) {
+    int code = sqlite3_errcode(store->db) & 0xFF, cause = sqlite3_system_errno(store->db);
+    if (code == SQLITE_IOERR && cause == 0) /* SQLite does not keep it for a failed commit */
+        cause = errno;
+    bool is_full = (code == SQLITE_IOERR || code == SQLITE_CANTOPEN) &&
+                   (cause == ENOSPC || cause == EDQUOT || cause == EFBIG);
+    switch (is_full ? SQLITE_FULL : code) {
     case SQLITE_BUSY:
     case SQLITE_LOCKED:
         return FAIL(error, ERROR_SYSTEM,
@@ -72,7 +79,7 @@ bool store_fail(struct store *store, struct error *error)
                     "cannot open the log %s; check that it is a file in a writable directory", path);
     case SQLITE_FULL:
         return FAIL(error, ERROR_SYSTEM,
-                    "the disk of the log %s is full; free some space and run again to resume", path);
+                    "the disk or quota of the log %s is full; free some space and run again to resume", path);
     default:
         return FAIL(error, ERROR_SYSTEM, "the log %s failed: %s; check its disk, or use another --db", path,
                     reason);
@@ -118,6 +125,20 @@ bool store_change(struct store *store, const char *sql, const char *const *texts
     return store_query_integer(store, sql, texts, &unused, error);
 }
 
+bool store_next(struct store *store, sqlite3_stmt *query, bool *ok, struct error *error)
+{
+    int result = *ok ? sqlite3_step(query) : SQLITE_DONE;
+    if (result != SQLITE_ROW && result != SQLITE_DONE)
+        *ok = store_fail(store, error);
+    return result == SQLITE_ROW;
+}
+
+const char *store_text(sqlite3_stmt *row, int column)
+{
+    const char *text = (const char *)sqlite3_column_text(row, column);
+    return text ? text : "";
+}
+
 /* SQLite cannot read a WAL log without making files beside it, unless it is told that nobody writes. */
 static bool connect_immutable(struct store *store, struct error *error)
 {
@@ -132,44 +153,79 @@ static bool connect_immutable(struct store *store, struct error *error)
 
 static bool connect(struct store *store, const char *name, struct error *error)
 {
-    if (sqlite3_open_v2(name, &store->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, NULL) != SQLITE_OK)
+    if (sqlite3_open_v2(name, &store->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX,
+                        NULL) != SQLITE_OK)
         return store_fail(store, error);
     sqlite3_busy_timeout(store->db, BUSY_LIMIT_MS);
     return true;
 }
 
-static bool open_to_read(struct store *store, struct error *error)
+/* The mode is honoured for root too: whoever set it meant to protect the log. */
+static bool is_protected(const char *path)
 {
     struct stat status;
-    if (stat(store->path, &status) == 0 ? S_ISREG(status.st_mode) && status.st_size == 0 : errno == ENOENT)
-        return connect(store, ":memory:", error) && schema_ensure(store, error);
+    return stat(path, &status) == 0 && !(status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH));
+}
+
+static bool connect_to_read(struct store *store, int64_t *version, struct error *error)
+{
     if (!connect(store, store->path, error))
         return false;
-    if (schema_ensure(store, error))
+    if (schema_version(store, version, error))
         return true;
     int code = sqlite3_extended_errcode(store->db);
     char journal[PATH_MAX + 8];
     text_format(journal, sizeof journal, "%s-wal", store->path);
     return (code == SQLITE_READONLY_DIRECTORY || code == SQLITE_CANTOPEN) && access(journal, F_OK) != 0 &&
-           connect_immutable(store, error) && schema_ensure(store, error);
+           connect_immutable(store, error) && schema_version(store, version, error);
+}
+
+static bool switch_to_copy(struct store *store, struct error *error)
+{
+    sqlite3 *original = store->db;
+    store->is_copy = true;
+    bool ok = connect(store, "", error);
+    int result = ok && original ? database_copy(original, store->db) : SQLITE_OK;
+    sqlite3_close(original);
+    return ok && (result == SQLITE_OK ||
+                  FAIL(error, ERROR_SYSTEM, "cannot make a temporary copy of the old log %s: %s", store->path,
+                       sqlite3_errstr(result)));
+}
+
+static bool open_to_read(struct store *store, bool may_upgrade, struct error *error)
+{
+    struct stat status;
+    int64_t version = 0;
+    bool is_empty =
+        stat(store->path, &status) == 0 ? S_ISREG(status.st_mode) && status.st_size == 0 : errno == ENOENT;
+    if (!is_empty && !connect_to_read(store, &version, error))
+        return false;
+    if (version == SCHEMA_VERSION)
+        return true;
+    bool in_place = may_upgrade && version > 0 && !is_protected(store->path) &&
+                    sqlite3_db_readonly(store->db, "main") == 0;
+    return (in_place || switch_to_copy(store, error)) && schema_ensure(store, error);
 }
 
 static bool open_to_write(struct store *store, struct error *error)
 {
-    struct stat status; /* the mode is honoured for root too: whoever set it meant to protect the log */
-    if (stat(store->path, &status) == 0 && !(status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)))
+    if (is_protected(store->path))
         return FAIL(error, ERROR_INPUT, "the log %s is read-only; make it writable, or use another --db",
                     store->path);
-    return directory_make_for(store->path, error) && connect(store, store->path, error) &&
-           schema_ensure(store, error) &&
-           store_execute(store, "PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE; COMMIT", error);
+    if (!directory_make_for(store->path, error) || !connect(store, store->path, error) ||
+        !schema_ensure(store, error) ||
+        !store_execute(store, "PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE; COMMIT", error))
+        return false;
+    sqlite3_busy_timeout(store->db, WRITER_BUSY_LIMIT_MS);
+    return true;
 }
 
 struct store *store_open(const char *path, enum store_access access, struct error *error)
 {
     struct store *store = allocate(1, sizeof *store, error);
     if (store && choose_path(path, store->path, error) &&
-        (access == STORE_READ ? open_to_read(store, error) : open_to_write(store, error)))
+        (access == STORE_WRITE ? open_to_write(store, error)
+                               : open_to_read(store, access == STORE_READ, error)))
         return store;
     store_close(store);
     return NULL;

@@ -9,11 +9,13 @@
 struct store {
     sqlite3 *db;
     char path[PATH_MAX];
+    bool is_copy; /* a temporary database stands in for a log that is missing, or old and not to be changed */
 };
 
 enum store_access {
     STORE_READ,  /* a log that does not exist reads as an empty one, and is not created */
     STORE_WRITE, /* creates it, and checks at once that it can be written */
+    STORE_PEEK,  /* reads, and leaves a log of an older version as it is */
 };
 
 /* With a NULL path: $HARNESS_DB; else results/results.db in the program's checkout; else under
@@ -37,3 +39,9 @@ bool store_change(struct store *store, const char *sql, const char *const *texts
 /* Runs a query for one integer, which is left alone if there is no row. */
 bool store_query_integer(struct store *store, const char *sql, const char *const *texts, int64_t *value,
                          struct error *error);
+
+/* Steps a query. At the end or on a failure it returns false, and on a failure it clears *ok too. */
+bool store_next(struct store *store, sqlite3_stmt *query, bool *ok, struct error *error);
+
+/* A column of the current row; "" for NULL. */
+const char *store_text(sqlite3_stmt *row, int column);

@@ -3,39 +3,51 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "harness/base/digest.h"
 #include "harness/base/files.h"
 #include "harness/base/text.h"
 #include "harness/measure/status.h"
 #include "harness/store/records.h"
+#include "harness/store/sources.h"
 
 enum { KINDS_MAX = 8 };
 
-static bool export_kind(struct store *store, const struct record_kind *kind, FILE *stream,
-                        struct error *error)
+typedef bool record_visitor(cJSON *record, void *context, struct error *error);
+
+static bool visit_kind(struct store *store, const struct record_kind *kind, record_visitor *visit,
+                       void *context, struct error *error)
 {
     char sql[128];
     text_format(sql, sizeof sql, "SELECT * FROM %s ORDER BY id", kind->table);
     sqlite3_stmt *query = store_prepare(store, sql, NULL, error);
     bool ok = query != NULL;
-    int result = SQLITE_DONE;
-    while (ok && (result = sqlite3_step(query)) == SQLITE_ROW) {
+    while (store_next(store, query, &ok, error)) {
         cJSON *record = record_read(query, kind->name);
-        ok = json_print_line(stream, record, error);
+        ok = visit(record, context, error);
         cJSON_Delete(record);
     }
-    ok = ok && (result == SQLITE_DONE || store_fail(store, error));
     sqlite3_finalize(query);
     return ok;
 }
 
-bool store_export(struct store *store, FILE *stream, struct error *error)
+static bool visit_log(struct store *store, record_visitor *visit, void *context, struct error *error)
 {
     bool ok = store_execute(store, "BEGIN", error); /* one snapshot for all tables */
     for (const struct record_kind *kind = record_kinds; ok && kind->name; kind++)
-        ok = export_kind(store, kind, stream, error);
+        ok = visit_kind(store, kind, visit, context, error);
     return ok && store_execute(store, "COMMIT", error);
+}
+
+static bool print_record(cJSON *record, void *stream, struct error *error)
+{
+    return json_print_line(stream, record, error);
+}
+
+bool store_export(struct store *store, FILE *stream, struct error *error)
+{
+    return visit_log(store, print_record, stream, error);
 }
 
 static bool check_measurement(const cJSON *record, struct error *error)
@@ -67,12 +79,27 @@ static bool ensure_uid(cJSON *record, struct error *error)
 }
 
 struct importer {
+    struct store *store;
     struct record_writer *writers[KINDS_MAX];
     struct import_counts *counts;
 };
 
-static bool import_record(struct importer *importer, cJSON *record, struct error *error)
+/* A run that was imported while it was going on gets its end when that arrives. */
+static bool complete_run(struct store *store, const cJSON *record, struct error *error)
 {
+    char *outcome = cJSON_PrintUnformatted(json_member(record, "outcome"));
+    bool ok = store_change(
+        store,
+        "UPDATE runs SET finished_at = coalesce(finished_at, nullif(?2, '')),"
+        " outcome = coalesce(outcome, nullif(?3, 'null')) WHERE uid = ?1",
+        TEXTS(json_text(record, "uid"), json_text(record, "finished_at"), outcome ? outcome : "null"), error);
+    free(outcome);
+    return ok;
+}
+
+static bool import_record(cJSON *record, void *context, struct error *error)
+{
+    struct importer *importer = context;
     const char *kind = json_text(record, "kind");
     if (!cJSON_IsObject(record) || !kind[0])
         return FAIL(error, ERROR_INPUT, "not a JSON object with a \"kind\"");
@@ -84,15 +111,15 @@ static bool import_record(struct importer *importer, cJSON *record, struct error
     if (!record_kinds[index].name)
         return FAIL(error, ERROR_INPUT, "the log holds no records of kind \"%s\"", kind);
     bool is_measurement = text_equal(kind, "measurement"), is_new;
-    if ((is_measurement && !check_measurement(record, error)) || !ensure_uid(record, error) ||
-        !record_write(importer->writers[index], record, &is_new, error))
+    if ((is_measurement && !check_measurement(record, error)) || !sources_check_record(record, error) ||
+        !ensure_uid(record, error) || !record_write(importer->writers[index], record, &is_new, error))
         return false;
     importer->counts->added += is_measurement && is_new;
     importer->counts->present += is_measurement && !is_new;
-    return true;
+    return is_new || !text_equal(kind, "run") || complete_run(importer->store, record, error);
 }
 
-static bool import_file(struct importer *importer, const char *path, struct error *error)
+static bool import_lines(struct importer *importer, const char *path, struct error *error)
 {
     FILE *file = file_open(path, error);
     bool ok = file != NULL;
@@ -105,7 +132,7 @@ static bool import_file(struct importer *importer, const char *path, struct erro
         if (is_text && !content[strspn(content, " \t\r\n")])
             continue;
         cJSON *record = is_text ? cJSON_ParseWithOpts(content, NULL, true) : NULL;
-        ok = import_record(importer, record, error);
+        ok = import_record(record, importer, error);
         cJSON_Delete(record);
         if (!ok && error->kind == ERROR_INPUT)
             FAIL(error, ERROR_INPUT,
@@ -119,12 +146,44 @@ static bool import_file(struct importer *importer, const char *path, struct erro
     return ok;
 }
 
+static bool import_log(struct importer *importer, const char *path, struct error *error)
+{
+    struct store *other = store_open(path, STORE_PEEK, error);
+    bool ok = other && visit_log(other, import_record, importer, error);
+    store_close(other);
+    if (!ok)
+        error_prefix(error, "nothing was imported from %s", path);
+    return ok;
+}
+
+bool file_is_database(const char *path)
+{
+    static const char signature[] = "SQLite format 3";
+    char start[sizeof signature] = "";
+    struct stat status; /* a pipe is left unread */
+    FILE *file = !text_equal(path, "-") && stat(path, &status) == 0 && S_ISREG(status.st_mode)
+                     ? fopen(path, "rb")
+                     : NULL;
+    bool is_database =
+        file && fread(start, sizeof start, 1, file) == 1 && memcmp(start, signature, sizeof start) == 0;
+    if (file)
+        fclose(file);
+    return is_database;
+}
+
+/* Closing a file drops this process's locks on it, so the log itself must not be opened as one. */
+static bool import_file(struct importer *importer, const char *path, struct error *error)
+{
+    bool is_log = file_is_same(path, importer->store->path) || file_is_database(path);
+    return is_log ? import_log(importer, path, error) : import_lines(importer, path, error);
+}
+
 bool store_import(struct store *store, const char *const *paths, int path_count, struct import_counts *counts,
                   struct error *error)
 {
-    struct importer importer = {.counts = counts};
+    struct importer importer = {.store = store, .counts = counts};
     *counts = (struct import_counts){0};
-    bool ok = store_execute(store, "BEGIN IMMEDIATE", error);
+    bool ok = store_execute(store, "PRAGMA cache_size = -262144; BEGIN IMMEDIATE", error);
     for (int i = 0; ok && record_kinds[i].name; i++) {
         importer.writers[i] = record_writer_create(store, record_kinds[i].name, error);
         ok = importer.writers[i] != NULL;

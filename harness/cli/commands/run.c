@@ -85,6 +85,7 @@ static bool sweep(const struct invocation *invocation, const struct experiment *
                                (struct campaign_settings){.db_path = option_text(invocation, "db"),
                                                           .command = command,
                                                           .is_fresh = option_is_given(invocation, "fresh"),
+                                                          .labels = flags_labels(invocation),
                                                           .listener = show,
                                                           .context = &display},
                                error);
@@ -123,6 +124,8 @@ static const struct option options[] = {
     OPTION_SEED,
     {"sample-seconds", "SECONDS", "the limit for each kind of timing of a point (default 0.1)", 0},
     OPTION_TIMEOUT,
+    OPTION_TAG,
+    OPTION_NOTE,
     {"fresh", NULL, "do not resume an unfinished run", 0},
     {"dry-run", NULL, "check the experiment and count its points, and run nothing", 0},
     OPTION_DB,
