@@ -15,3 +15,8 @@ INLINE void mma_16x8x32(int32_t sums[4], uint32_t a0, uint32_t a1, uint32_t a2, 
         : "+r"(sums[0]), "+r"(sums[1]), "+r"(sums[2]), "+r"(sums[3])
         : "r"(a0), "r"(a1), "r"(a2), "r"(a3), "r"(b0), "r"(b1));
 }
+
+INLINE void mma_fragment(int32_t sums[4], const uint32_t a[4], uint32_t b0, uint32_t b1)
+{
+    mma_16x8x32(sums, a[0], a[1], a[2], a[3], b0, b1);
+}

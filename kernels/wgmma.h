@@ -12,6 +12,16 @@
  * `b` is a descriptor of shared memory. */
 template <int N> __device__ __forceinline__ void wgmma(int32_t *sums, const uint32_t a[4], uint64_t b);
 
+template <> __device__ __forceinline__ void wgmma<64>(int32_t *sums, const uint32_t a[4], uint64_t b)
+{
+    asm volatile("wgmma.mma_async.sync.aligned.m64n64k32.s32.s8.s8 {"
+                 "%0,%1,%2,%3,%4,%5,%6,%7,%8,%9,%10,%11,%12,%13,%14,%15,%16,%17,%18,%19,"
+                 "%20,%21,%22,%23,%24,%25,%26,%27,%28,%29,%30,%31"
+                 "}, {%32,%33,%34,%35}, %36, 1;"
+                 : SUMS_32(0)
+                 : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "l"(b));
+}
+
 template <> __device__ __forceinline__ void wgmma<128>(int32_t *sums, const uint32_t a[4], uint64_t b)
 {
     asm volatile("wgmma.mma_async.sync.aligned.m64n128k32.s32.s8.s8 {"
@@ -28,6 +38,14 @@ template <> __device__ __forceinline__ void wgmma<128>(int32_t *sums, const uint
 INLINE uint64_t wgmma_swizzled_rows(uint32_t address)
 {
     return (address & 0x3FFFF) >> 4 | 1ull << 16 | (1024ull >> 4) << 32 | 1ull << 62;
+}
+
+/* Stores a warp's 16 x 32 bytes, laid out like `a`. Lane l gives the address of half l / 16 of row l % 16. */
+INLINE void store_fragment(uint32_t address, const uint32_t a[4])
+{
+    asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1,%2,%3,%4};" ::"r"(address), "r"(a[0]),
+                 "r"(a[1]), "r"(a[2]), "r"(a[3])
+                 : "memory");
 }
 
 /* Comes between writing registers and a wgmma that uses them. */

@@ -10,13 +10,13 @@
 #include "harness/device/compile_cache.h"
 #include "harness/device/device.h"
 
-#define NVRTC_FUNCTIONS(X)                                                                      \
-    X(nvrtcVersion)                                                                             \
-    X(nvrtcCreateProgram)                                                                       \
-    X(nvrtcDestroyProgram)                                                                      \
-    X(nvrtcCompileProgram)                                                                      \
-    X(nvrtcGetErrorString) X(nvrtcGetProgramLogSize) X(nvrtcGetProgramLog) X(nvrtcGetCUBINSize) \
-        X(nvrtcGetCUBIN)
+#define NVRTC_FUNCTIONS(X) \
+    X(nvrtcVersion)        \
+    X(nvrtcCreateProgram)  \
+    X(nvrtcDestroyProgram) \
+    X(nvrtcCompileProgram) \
+    X(nvrtcGetErrorString) \
+    X(nvrtcGetProgramLogSize) X(nvrtcGetProgramLog) X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN)
 #define SYMBOL(name) LIBRARY_SYMBOL(api, name)
 
 static struct {

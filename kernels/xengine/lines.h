@@ -1,0 +1,61 @@
+/* The tensor-core kernels' preferred layout: [channel group][stage][row][128 bytes].
+ *
+ * A line of 128 bytes is one input over one stage of time: 128 packed 4-bit samples, or the real parts of 64
+ * 8-bit samples and then their imaginary parts. The last stage ends in zeros. A group is GROUP_CHANNELS
+ * channels, more than one where several small arrays share a tile; its rows are (channel, antenna). */
+#pragma once
+
+#include "kernels/xengine/tensor.h"
+
+#define LINE_BYTES 128
+#define STAGE_SPECTRA (512 / BITS)
+#define STAGE_STEPS (STAGE_SPECTRA / 32) /* a step is the 32 spectra of one tensor-core instruction */
+#define GROUP_ROWS (GROUP_CHANNELS * ANTENNAS)
+#define CHANNEL_GROUPS ((CHANNELS + GROUP_CHANNELS - 1) / GROUP_CHANNELS)
+#define STAGE_BYTES (GROUP_ROWS * LINE_BYTES)
+
+/* A lane's quarter of a line. The order of spectra within a stage does not matter to a sum, so long as all
+ * rows agree; each lane therefore takes whole vectors, wherever its fragment would have them. */
+struct line {
+    uint32_t words[8];
+};
+
+/* Where this lane's quarter of a row starts within a stage. A row past the last repeats it. */
+INLINE int line_offset(int row)
+{
+    return min(row, GROUP_ROWS - 1) * LINE_BYTES + thread_index() % 4 * 16;
+}
+
+INLINE struct line load_line(const uint8_t *quarter)
+{
+    uint4 low = __ldg((const uint4 *)quarter), high = __ldg((const uint4 *)(quarter + 64));
+    return {{low.x, low.y, low.z, low.w, high.x, high.y, high.z, high.w}};
+}
+
+/* Four spectra's parts. Each step has two such words. */
+INLINE uint32_t line_re(const struct line &line, int word)
+{
+    return BITS == 4 ? real_parts(line.words[word]) : line.words[word];
+}
+
+INLINE uint32_t line_im(const struct line &line, int word)
+{
+    return BITS == 4 ? imaginary_parts(line.words[word]) : line.words[(word + 4) % 8];
+}
+
+/* One step of rows g and g + 8, as the left operands of kernels/mma.h. */
+struct fragment {
+    uint32_t re[4], im[4], not_re[4];
+};
+
+INLINE struct fragment make_fragment(const struct line lines[2], int step)
+{
+    struct fragment fragment;
+#pragma unroll
+    for (int n = 0; n < 4; n++) {
+        fragment.re[n] = line_re(lines[n % 2], 2 * step + n / 2);
+        fragment.im[n] = line_im(lines[n % 2], 2 * step + n / 2);
+        fragment.not_re[n] = complement(fragment.re[n]);
+    }
+    return fragment;
+}

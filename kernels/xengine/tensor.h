@@ -1,0 +1,45 @@
+/* What the tensor-core kernels share. CUDA only.
+ *
+ * With R and I the real and imaginary parts, Re V = R R' + I I' and Im V = I R' - R I'. Tensor cores only
+ * add, and -128 has no negative, so they use the complement ~R = -R - 1 instead: Im V = I R' + ~R I' +
+ * sum(I'), where the last term is each column's sum over time. A pair then needs two accumulators, not four.
+ */
+#pragma once
+
+#include "kernels/xengine/words.h"
+
+#define PART_SHIFT (PRODUCT_SHIFT / 2)
+#define ONES 0x01010101u
+#define complement(parts) ((parts) ^ (BITS == 4 ? 0xF0F0F0F0u : 0xFFFFFFFFu))
+
+/* The visibility from the two accumulators and the column's sum of imaginary parts. */
+INLINE int2 finish_pair(int32_t re, int32_t im, int32_t column_sum)
+{
+    return make_int2(re >> PRODUCT_SHIFT, (im >> PRODUCT_SHIFT) + (column_sum >> PART_SHIFT));
+}
+
+/* The total of a value over the 4 lanes that hold one row of a fragment. */
+INLINE int32_t sum_over_row(int32_t value)
+{
+    value += __shfl_xor_sync(~0u, value, 1);
+    return value + __shfl_xor_sync(~0u, value, 2);
+}
+
+/* Stores a visibility, or adds it to what other slices of time have left there. */
+INLINE void deliver(int64_t *out, int64_t channel, int i, int j, int2 visibility, bool adds)
+{
+    out += 2 * (channel * BASELINES + baseline_index(i, j));
+    if (adds) {
+        atomic_add_i64(out, visibility.x);
+        atomic_add_i64(out + 1, visibility.y);
+    } else {
+        *(longlong2 *)out = make_longlong2(visibility.x, visibility.y);
+    }
+}
+
+/* Slice `slice` of `slices` nearly equal ones: its first step, and how many it has. */
+INLINE int find_slice(int64_t steps, int slice, int slices, int64_t *first)
+{
+    *first = steps * slice / slices;
+    return (int)(steps * (slice + 1) / slices - *first);
+}
