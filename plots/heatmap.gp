@@ -1,9 +1,9 @@
-# One variant's pipeline rate, by its first parameter and by length.
+# One variant's rate, by its first parameter and by length.
 scale = scale_of(top_rate)
 set title workload." ".variant." on ".device."\n".shape
 set xlabel "Length (".length_name.")"
 set ylabel parameter
-set cblabel "Throughput, host to host (".rate_unit(scale).")"
+set cblabel "Throughput, ".timing." (".rate_unit(scale).")"
 set xrange [-0.5:columns - 0.5]
 set yrange [-0.5:rows - 0.5]
 set cbrange [0:top_rate / scale]

@@ -1,11 +1,11 @@
-# Each step's best pipeline rate against length.
+# Each step's best rate against length.
 scale = scale_of(top_rate)
 set title workload." on ".device."\n".shape
 set xlabel "Length (".length_name.")"
-set ylabel "Throughput, host to host (".rate_unit(scale).")"
+set ylabel "Throughput, ".timing." (".rate_unit(scale).")"
 set logscale x
 set format x "%.0s%c"
-set yrange [0:*]
+if (timing eq "resident") { set logscale y } else { set yrange [0:*] }
 set grid xtics
 set key outside right top invert
 plot for [c = 0:int(curve_count) - 1] $curves index c using 1:($2 / scale) \

@@ -52,7 +52,21 @@ static void describe_eviction(struct plan *plan)
 
 static void describe_memory(struct plan *plan)
 {
-    describe_read(plan, plan->device.is_gpu ? 2ll << 30 : max_i64(4 * plan->device.cache_bytes, 128 << 20));
+    describe_read(plan,
+                  plan->device.is_gpu ? 2000ll << 20 : max_i64(4 * plan->device.cache_bytes, 128 << 20));
+}
+
+static void describe_copy(struct plan *plan)
+{
+    enum { VECTOR_BYTES = 16, LOADS = 2 };
+    int64_t block_bytes = block_size(plan) * LOADS * VECTOR_BYTES,
+            blocks = min_i64(1ll << 30, plan->device.memory_bytes / 8) / block_bytes;
+    int from = plan_buffer(plan, "from", blocks * block_bytes),
+        to = plan_buffer(plan, "to", blocks * block_bytes);
+    plan_define(plan, "block_size", block_size(plan));
+    plan_define(plan, "loads", LOADS);
+    plan_launch(plan, plan_kernel(plan, "kernels/ceilings/copy.cu", "copy_all"),
+                GRID(blocks, block_size(plan)), ARGUMENTS(ARG_BUFFER(from), ARG_BUFFER(to)));
 }
 
 static void describe_launch(struct plan *plan)
@@ -140,10 +154,11 @@ struct runner *ceilings_create_evictor(struct device *device, struct error *erro
 
 bool ceilings_measure(struct ceilings *ceilings, struct device *device, struct error *error)
 {
-    struct probe_result memory, arithmetic = {.ms = NAN}, launch = {.ms = NAN};
+    struct probe_result memory, copy = {.ms = NAN}, arithmetic = {.ms = NAN}, launch = {.ms = NAN};
     enum backend backend = device_describe(device)->backend;
     /* OpenCL C cannot name a device's fastest int8 instruction, so no rate measured in it is a ceiling. */
     if (!probe(device, describe_memory, &memory, error) ||
+        (device_describe(device)->is_gpu && !probe(device, describe_copy, &copy, error)) ||
         (backend == BACKEND_CUDA && !probe(device, describe_arithmetic, &arithmetic, error)) ||
         (backend != BACKEND_CPU && !probe(device, describe_launch, &launch, error))) {
         error_prefix(error, "cannot measure the ceilings of %s", device_describe(device)->id);
@@ -151,6 +166,7 @@ bool ceilings_measure(struct ceilings *ceilings, struct device *device, struct e
     }
     *ceilings = (struct ceilings){.is_measured = true,
                                   .memory_gbs = memory.bytes / memory.ms * 1e-6,
+                                  .copy_gbs = copy.bytes / copy.ms * 1e-6,
                                   .int8_tops = arithmetic.operations / arithmetic.ms * 1e-9,
                                   .launch_ms = launch.ms};
     return true;
@@ -162,6 +178,7 @@ bool ceilings_compile_ahead(const struct device_info *device, struct error *erro
     if (!plan)
         return false;
     describe_memory(plan);
+    describe_copy(plan);
     describe_arithmetic(plan);
     describe_launch(plan);
     bool ok = true;
@@ -237,6 +254,7 @@ void ceilings_annotate(cJSON *record, const struct ceilings *ceilings, const str
     json_add_figure(figures, "link_ms", fixture->link_ms);
     json_add_figure(figures, "link_gbs", input_bytes / fixture->link_ms * 1e-6);
     json_add_figure(figures, "memory_gbs", ceilings->memory_gbs);
+    json_add_figure(figures, "copy_gbs", ceilings->copy_gbs);
     json_add_figure(figures, "int8_tops", ceilings->int8_tops);
     json_add_figure(figures, "launch_ms", ceilings->launch_ms);
 

@@ -7,6 +7,8 @@
 struct ceilings {
     bool is_measured;
     double memory_gbs; /* reading a buffer far larger than the cache */
+    double copy_gbs;   /* copying one, counting each byte once; GPUs only. A yardstick for transposes, not a
+                          bound */
     double int8_tops;  /* the fastest int8 instruction that the device has, on registers */
     double launch_ms;  /* an empty kernel between two events */
 };

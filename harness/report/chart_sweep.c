@@ -5,6 +5,7 @@
 
 #include "harness/base/text.h"
 #include "harness/report/charts.h"
+#include "harness/report/resident.h"
 #include "harness/tune/axes.h"
 
 static int64_t length_of(const struct chart_request *request, const struct result *result)
@@ -12,18 +13,24 @@ static int64_t length_of(const struct chart_request *request, const struct resul
     return values_get(&result->shape, request->view.results->workload->length);
 }
 
-/* True for a result of this device and variant whose shape is the view's but for its length. */
+/* True for a result of this variant whose shape is the view's but for its length. */
 static bool is_on_curve(const struct chart_request *request, const struct result *result,
                         const struct variant *variant)
 {
     struct values shape = request->view.shape;
     values_set(&shape, request->view.results->workload->length, length_of(request, result));
     return result->variant == variant && view_shows_variant(&request->view, result->name) &&
-           text_equal(result->device, request->device) && values_equal(&result->shape, &shape);
+           values_equal(&result->shape, &shape);
 }
 
-static void set_shape(const struct chart_request *request, struct figure *figure)
+static double rate_of(const struct result *result, bool is_resident)
 {
+    return is_resident ? resident_rate(result) : result->rate;
+}
+
+static void set_captions(const struct chart_request *request, struct figure *figure, bool is_resident)
+{
+    figure_set_text(figure, "timing", "%s", is_resident ? "resident" : "host to host");
     cJSON *shape = values_to_json(&request->view.shape);
     cJSON_DeleteItemFromObject(shape, request->view.results->workload->length);
     figure_set_text(figure, "shape", "%s", values_describe_json(shape).text);
@@ -53,8 +60,9 @@ static struct heat find_heat(const struct chart_request *request, const struct v
     struct heat heat = {.variant = variant};
     for (size_t i = 0; variant_parameter_count(variant) > 0 && i < results->count; i++) {
         const struct result *result = &results->items[i];
-        if (is_on_curve(request, result, variant) && fabs(setting_of(&heat, result)) <= JSON_MAX_INTEGER &&
-            heat.settings.count < AXIS_VALUES_MAX && heat.lengths.count < AXIS_VALUES_MAX) {
+        if (text_equal(result->device, request->device) && is_on_curve(request, result, variant) &&
+            fabs(setting_of(&heat, result)) <= JSON_MAX_INTEGER && heat.settings.count < AXIS_VALUES_MAX &&
+            heat.lengths.count < AXIS_VALUES_MAX) {
             axis_add(&heat.settings, (int64_t)setting_of(&heat, result));
             axis_add(&heat.lengths, length_of(request, result));
         }
@@ -65,21 +73,21 @@ static struct heat find_heat(const struct chart_request *request, const struct v
 }
 
 static double best_rate(const struct chart_request *request, const struct heat *heat, int64_t setting,
-                        int64_t length)
+                        int64_t length, bool is_resident)
 {
     const struct results *results = request->view.results;
     double rate = NAN;
     for (size_t i = 0; i < results->count; i++) {
         const struct result *result = &results->items[i];
-        if (length_of(request, result) == length && is_on_curve(request, result, heat->variant) &&
-            setting_of(heat, result) == (double)setting)
-            rate = fmax(rate, result->rate);
+        if (length_of(request, result) == length && text_equal(result->device, request->device) &&
+            is_on_curve(request, result, heat->variant) && setting_of(heat, result) == (double)setting)
+            rate = fmax(rate, rate_of(result, is_resident));
     }
     return rate;
 }
 
 /* It shows the variant that has the most cells, and of those the latest. */
-bool chart_heatmap(const struct chart_request *request, struct figure *figure)
+static bool fill_heatmap(const struct chart_request *request, struct figure *figure, bool is_resident)
 {
     struct variant_list variants = variants_of(request->view.results->workload);
     struct heat heat = {0};
@@ -95,7 +103,8 @@ bool chart_heatmap(const struct chart_request *request, struct figure *figure)
     figure_begin_data(figure, "cells"); /* x, y, rate, length, setting */
     for (int x = 0; x < heat.lengths.count; x++)
         for (int y = 0; y < heat.settings.count; y++) {
-            double rate = best_rate(request, &heat, heat.settings.values[y], heat.lengths.values[x]);
+            double rate =
+                best_rate(request, &heat, heat.settings.values[y], heat.lengths.values[x], is_resident);
             top_rate = fmax(top_rate, rate);
             figure_number(figure, x);
             figure_number(figure, y);
@@ -105,49 +114,102 @@ bool chart_heatmap(const struct chart_request *request, struct figure *figure)
             figure_end_row(figure);
         }
     figure_end_data(figure);
-    set_shape(request, figure);
+    set_captions(request, figure, is_resident);
     figure_set_text(figure, "variant", "%s", heat.variant->name);
     figure_set_text(figure, "parameter", "%s (%s)", heat.variant->parameters[0]->name,
                     heat.variant->parameters[0]->help);
     figure_set_number(figure, "columns", heat.lengths.count);
     figure_set_number(figure, "rows", heat.settings.count);
     figure_set_number(figure, "top_rate", top_rate);
-    return true;
+    return top_rate > 0;
 }
 
-bool chart_length(const struct chart_request *request, struct figure *figure)
+bool chart_heatmap(const struct chart_request *request, struct figure *figure)
+{
+    return fill_heatmap(request, figure, false);
+}
+
+bool chart_resident_heatmap(const struct chart_request *request, struct figure *figure)
+{
+    return fill_heatmap(request, figure, true);
+}
+
+/* The host that ran beside this device, in one of its runs; or NULL. */
+static const char *find_host(const struct chart_request *request)
 {
     const struct results *results = request->view.results;
-    struct variant_list variants = variants_of(results->workload);
+    for (const struct result *host = results->items; host < results->items + results->count; host++)
+        for (size_t i = 0; result_is_on_host(host) && i < results->count; i++)
+            if (text_equal(results->items[i].device, request->device) && json_text(host->record, "run")[0] &&
+                text_equal(json_text(results->items[i].record, "run"), json_text(host->record, "run")))
+                return host->device;
+    return NULL;
+}
+
+/* The next of a variant's best results along the curve, from *index on. */
+static const struct result *next_on_curve(const struct chart_request *request, const struct variant *variant,
+                                          const char *device, bool is_resident, size_t *index)
+{
+    const struct results *results = request->view.results;
+    while (*index < results->count) {
+        size_t at = (*index)++;
+        const struct result *result = &results->items[at];
+        if (!result->is_best || !text_equal(result->device, device) || !is_on_curve(request, result, variant))
+            continue;
+        result = is_resident ? resident_best(results, at) : result;
+        if (result)
+            return result;
+    }
+    return NULL;
+}
+
+static bool fill_curves(const struct chart_request *request, struct figure *figure, bool is_resident)
+{
+    struct variant_list variants = variants_of(request->view.results->workload);
+    const char *host = is_resident ? find_host(request) : NULL;
     int curve_count = 0;
     double top_rate = 0;
     figure_begin_data(figure, "curves"); /* a block a variant: a row with its name; then length, rate */
     for (int v = 0; v < variants.count; v++) {
+        const struct variant *variant = variants.items[v];
+        const char *device = host && variant->backends == BACKEND_CPU ? host : request->device;
+        size_t index = 0;
         int point_count = 0;
-        for (size_t i = 0; i < results->count; i++)
-            point_count +=
-                results->items[i].is_best && is_on_curve(request, &results->items[i], variants.items[v]);
+        while (next_on_curve(request, variant, device, is_resident, &index))
+            point_count++;
         if (point_count < 2)
             continue;
+        char name[128];
+        text_format(name, sizeof name, "%s%s", variant->name,
+                    text_equal(device, request->device) ? "" : " (host)");
         curve_count++;
-        figure_label(figure, variants.items[v]->name);
+        figure_label(figure, name);
         figure_label(figure, "rate");
         figure_end_row(figure);
-        for (size_t i = 0; i < results->count; i++) {
-            const struct result *result = &results->items[i];
-            if (!result->is_best || !is_on_curve(request, result, variants.items[v]))
-                continue;
-            top_rate = fmax(top_rate, result->rate);
+        index = 0;
+        for (const struct result *result;
+             (result = next_on_curve(request, variant, device, is_resident, &index));) {
+            top_rate = fmax(top_rate, rate_of(result, is_resident));
             figure_number(figure, (double)length_of(request, result));
-            figure_number(figure, result->rate);
+            figure_number(figure, rate_of(result, is_resident));
             figure_end_row(figure);
         }
         figure_end_row(figure);
         figure_end_row(figure);
     }
     figure_end_data(figure);
-    set_shape(request, figure);
+    set_captions(request, figure, is_resident);
     figure_set_number(figure, "curve_count", curve_count);
     figure_set_number(figure, "top_rate", top_rate);
     return curve_count > 0;
+}
+
+bool chart_length(const struct chart_request *request, struct figure *figure)
+{
+    return fill_curves(request, figure, false);
+}
+
+bool chart_resident(const struct chart_request *request, struct figure *figure)
+{
+    return fill_curves(request, figure, true);
 }

@@ -6,12 +6,19 @@
 #include "harness/base/text.h"
 
 static const struct chart {
-    const char *name;
+    const char *name, *script;
     bool (*fill)(const struct chart_request *request, struct figure *figure);
-} CHARTS[] = {{"history", chart_history},
-              {"stages", chart_stages},
-              {"heatmap", chart_heatmap},
-              {"length", chart_length}};
+} CHARTS[] = {
+    {"history", "history", chart_history},
+    {"stages", "stages", chart_stages},
+    {"heatmap", "heatmap", chart_heatmap},
+    {"length", "length", chart_length},
+    {"resident-blocks", "heatmap", chart_resident_heatmap},
+    {"resident", "length", chart_resident},
+    {"scaling", "scaling", chart_scaling},
+    {"roofline", "roofline", chart_roofline},
+    {"peers", "peers", chart_peers},
+};
 
 /* Lower-case letters and digits, with one hyphen for each run of anything else. */
 static void make_slug(char *slug, size_t size, const char *name)
@@ -43,7 +50,7 @@ static bool draw_chart(const struct chart_request *request, const struct chart *
         make_slug(slug, sizeof slug, request->device);
         text_format(path, sizeof path, "%s/%s-%s-%s.%s", directory, workload->name, slug, chart->name,
                     formats[i]);
-        ok = directory_make(directory, error) && figure_draw(&figure, chart->name, path, error);
+        ok = directory_make(directory, error) && figure_draw(&figure, chart->script, path, error);
         if (ok)
             fprintf(listing, "%s\n", path);
         *file_count += ok;

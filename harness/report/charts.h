@@ -1,4 +1,4 @@
-/* The charts of one device's results. Each fills a figure for the script of its name in plots/, and returns
+/* The charts of one device's results. Each fills a figure for a script in plots/, and returns
  * false if the results have nothing for it. */
 #pragma once
 
@@ -15,6 +15,11 @@ bool chart_history(const struct chart_request *request, struct figure *figure);
 bool chart_stages(const struct chart_request *request, struct figure *figure);
 bool chart_heatmap(const struct chart_request *request, struct figure *figure);
 bool chart_length(const struct chart_request *request, struct figure *figure);
+bool chart_resident_heatmap(const struct chart_request *request, struct figure *figure);
+bool chart_resident(const struct chart_request *request, struct figure *figure);
+bool chart_scaling(const struct chart_request *request, struct figure *figure);
+bool chart_roofline(const struct chart_request *request, struct figure *figure);
+bool chart_peers(const struct chart_request *request, struct figure *figure);
 
 /* Draws every chart of every device as DIRECTORY/WORKLOAD-DEVICE-CHART.svg and .png, and lists the files. */
 bool charts_draw(const struct view_request *request, const char *directory, FILE *listing, int *file_count,

@@ -11,7 +11,9 @@ view_function *view_find(const char *name, struct error *error)
     static const struct {
         const char *name;
         view_function *fill;
-    } views[] = {{"history", view_history}, {"stages", view_stages}};
+    } views[] = {{"history", view_history}, {"stages", view_stages},   {"resident", view_resident},
+                 {"shapes", view_shapes},   {"scaling", view_scaling}, {"peers", view_peers},
+                 {"streams", view_streams}};
     char known[128] = "";
     for (size_t i = 0; i < COUNT_OF(views); i++) {
         if (!name || text_equal(views[i].name, name))

@@ -24,6 +24,21 @@ void view_history(const struct view_request *request, struct view *view);
 /* Each step's time by stage, and its resident time. */
 void view_stages(const struct view_request *request, struct view *view);
 
+/* Each step's fastest resident point: by stage, against the ceiling, and against the fastest baseline. */
+void view_resident(const struct view_request *request, struct view *view);
+
+/* The same for every shape. */
+void view_shapes(const struct view_request *request, struct view *view);
+
+/* The same for the fastest variant at each value of the workload's first dimension. */
+void view_scaling(const struct view_request *request, struct view *view);
+
+/* Resident stage times against the figures of other libraries, at the shapes that those have. */
+void view_peers(const struct view_request *request, struct view *view);
+
+/* Every result whose copies overlap other work, against the link. */
+void view_streams(const struct view_request *request, struct view *view);
+
 /* A view by name; NULL names the history. */
 typedef void view_function(const struct view_request *request, struct view *view);
 view_function *view_find(const char *name, struct error *error);

@@ -51,7 +51,7 @@ INLINE void add_stage(const struct line rows[4], const struct line columns[4], s
 }
 
 KERNEL void __launch_bounds__(BLOCK_SIZE, 384 / BLOCK_SIZE)
-    correlate(const uint8_t *RESTRICT in, int64_t *out, int64_t all_stages, int32_t slices, int32_t adds)
+    correlate(const uint8_t *RESTRICT in, int64_t *out, int64_t all_stages, int32_t slices)
 {
     int64_t warp = block_index() * (BLOCK_SIZE / 32) + thread_index() / 32, channel = warp / TILES / slices,
             first_stage;
@@ -69,8 +69,8 @@ KERNEL void __launch_bounds__(BLOCK_SIZE, 384 / BLOCK_SIZE)
         struct line rows[4], columns[4];
 #pragma unroll
         for (int n = 0; n < 4; n++) {
-            rows[n] = load_line(in + line_offset(first_i + 8 * n));
-            columns[n] = load_line(in + line_offset(first_j + g + 8 * n));
+            rows[n] = load_line(in, min(first_i + 8 * n, ANTENNAS - 1));
+            columns[n] = load_line(in, min(first_j + g + 8 * n, ANTENNAS - 1));
         }
         add_stage(rows, columns, sums);
     }
@@ -85,8 +85,8 @@ KERNEL void __launch_bounds__(BLOCK_SIZE, 384 / BLOCK_SIZE)
             for (int m = 0; m < 4; m++) {
                 int i = first_i + 8 * m, j = first_j + 8 * n + 2 * t + odd, at = 2 * (m % 2) + odd;
                 if (i <= j && j < ANTENNAS)
-                    deliver(out, channel, i, j,
-                            finish_pair(sums.re[m / 2][n][at], sums.im[m / 2][n][at], column_sum), adds);
+                    deliver(output_row(out, channel, i), j,
+                            finish_pair(sums.re[m / 2][n][at], sums.im[m / 2][n][at], column_sum));
             }
         }
     }

@@ -1,22 +1,26 @@
-/* Correlate with Hopper's wgmma. The left operand stays in registers, where it is cheap to vary; only the
- * right one is unpacked into shared memory, a stage ahead of the tensor cores.
+/* Correlate with Hopper's wgmma. The copy engine fills a ring with packed stages. The left operand goes from
+ * there to registers, where it is cheap to vary; only the right one is unpacked into shared memory, a stage
+ * ahead.
  *
  * A 4-bit tile on the diagonal is folded. M = (R + I) R' + (I - R) I' is Re V + Im V, and its transpose is
  * Re V - Im V, so two products over the square give the triangle and none is wasted.
  *
  * Layout:   in as in lines.h -> int64 out[channel][baseline][re, im].
  * Mapping:  a block of 2 TILE threads has TILE x TILE rows of one channel group and one slice of time. A
- * thread loads its two rows of each operand into a ring of registers. In shared memory, each 64 spectra are
- *           TILE swizzled rows of 64 real and 64 imaginary parts; three stages rotate there.
- * Requires: sm_90a; TILE is 64 or 128; under 65,536 spectra in a slice. */
+ * thread handles two rows of each operand. Shared memory holds three unpacked stages, in which each 64
+ * spectra are TILE swizzled rows of 64 real and 64 imaginary parts; then RING packed operands; then their
+ * signals. Requires: sm_90a; TILE is 64 or 128; under 65,536 spectra in a slice. */
+#include "kernels/bulk_copy.h"
 #include "kernels/wgmma.h"
 #include "kernels/xengine/lines.h"
 
 #define SIDE ((GROUP_ROWS + TILE - 1) / TILE)
 #define OFF_DIAGONAL (SIDE * (SIDE - 1) / 2)
-#define PLANE_BYTES (TILE * 128)
+#define PLANE_BYTES (TILE * LINE_BYTES)
 #define SLOT_BYTES (PLANE_BYTES * STAGE_STEPS / 2)
 #define SLOTS 3
+#define RING_START (SLOTS * SLOT_BYTES)
+#define SIGNALS_START (RING_START + RING * PLANE_BYTES)
 
 extern __shared__ __align__(1024) uint8_t shared_bytes[];
 
@@ -26,29 +30,70 @@ struct tile {
     int64_t first_channel;
 };
 
+INLINE uint32_t shared_address(uint32_t offset)
+{
+    return __cvta_generic_to_shared(shared_bytes) + offset;
+}
+
 INLINE int own_row()
 {
     return thread_index() / 32 * 16 + thread_index() % 32 / 4;
 }
 
-/* A stage past the last repeats it. */
-INLINE void load_stage(const struct tile &tile, int first_row, int stage, struct line lines[2])
+/* The row and column of a thread's sum n. share_step orders each 8 columns so that the 4 lanes of a row have
+ * neighbouring ones, and write whole sectors of the output. */
+INLINE int sum_row(int n)
 {
-    const uint8_t *in = tile.in + (int64_t)min(stage, tile.stages - 1) * STAGE_BYTES;
-    lines[0] = load_line(in + line_offset(first_row + own_row()));
-    lines[1] = load_line(in + line_offset(first_row + own_row() + 8));
+    return own_row() + n / 2 % 2 * 8;
+}
+
+INLINE int sum_column(int n)
+{
+    return n / 4 * 8 + n % 2 * 4 + thread_index() % 4;
+}
+
+/* A stage takes OPERANDS places in the ring: its rows, and off the diagonal its columns. Rows past the last
+ * are not copied, and hold anything. */
+template <int OPERANDS> INLINE void request_stage(const struct tile &tile, uint32_t stage)
+{
+    if (thread_index() != 0 || stage >= tile.stages)
+        return;
+    uint32_t place = stage % (RING / OPERANDS), signal = shared_address(SIGNALS_START + 8 * place);
+    uint32_t to = shared_address(RING_START + place * OPERANDS * PLANE_BYTES);
+    uint32_t column_bytes = min(GROUP_ROWS - tile.first_j, TILE) * LINE_BYTES;
+    const uint8_t *from = tile.in + (int64_t)stage * STAGE_BYTES;
+    signal_expect(signal, column_bytes + (OPERANDS - 1) * PLANE_BYTES);
+    bulk_copy(to, from + tile.first_j * LINE_BYTES, column_bytes, signal);
+    if (OPERANDS == 2)
+        bulk_copy(to + PLANE_BYTES, from + tile.first_i * LINE_BYTES, PLANE_BYTES, signal);
+}
+
+template <int OPERANDS> INLINE void await_stage(uint32_t stage)
+{
+    signal_wait(shared_address(SIGNALS_START + 8 * (stage % (RING / OPERANDS))),
+                stage / (RING / OPERANDS) % 2);
+}
+
+/* Operand 0 is the columns, and the last is the rows. */
+template <int OPERANDS> INLINE void read_stage(uint32_t stage, int operand, struct line lines[2])
+{
+    const uint8_t *plane =
+        shared_bytes + RING_START + (stage % (RING / OPERANDS) * OPERANDS + operand) * PLANE_BYTES;
+    lines[0] = load_line(plane, own_row());
+    lines[1] = load_line(plane, own_row() + 8);
 }
 
 /* Unpacks one step of the right operand, and adds `weight` times its imaginary parts to the column sums. */
 INLINE void share_step(uint32_t slot, const struct line lines[2], int step, uint32_t weight,
                        int32_t column_sums[2])
 {
-    int lane = thread_index() % 32, row = thread_index() / 32 * 16 + lane % 16,
-        piece = step % 2 * 2 + lane / 16;
-    uint32_t row_address = slot + step / 2 * PLANE_BYTES + row * 128;
+    uint32_t lane = thread_index() % 32, place = lane % 4 * 2 + lane / 4 % 2,
+             piece = step % 2 * 2 + lane / 16;
+    uint32_t row_address =
+        slot + step / 2 * PLANE_BYTES + (thread_index() / 32 * 16 + (lane & 8) + place) * LINE_BYTES;
     struct fragment fragment = make_fragment(lines, step);
-    store_fragment(row_address + (piece ^ lane % 8) * 16, fragment.re);
-    store_fragment(row_address + ((piece + 4) ^ lane % 8) * 16, fragment.im);
+    store_fragment(row_address + (piece ^ place) * 16, fragment.re);
+    store_fragment(row_address + ((piece + 4) ^ place) * 16, fragment.im);
 #pragma unroll
     for (int n = 0; n < 4; n++)
         column_sums[n % 2] = dot4(fragment.im[n], weight, column_sums[n % 2]);
@@ -93,98 +138,112 @@ INLINE void multiply_step(uint32_t slot, const struct line lines[2], int step, i
     wgmma_commit();
 }
 
-/* Rows of the tile become antennas. Pairs below the diagonal or across channels are dropped. */
-INLINE void deliver_rows(const struct tile &tile, int row, int column, int2 visibility, int64_t *out,
-                         bool adds)
+/* The output of one row of the tile, by column. Columns below the diagonal or in another channel have none.
+ */
+struct sink {
+    int64_t *row;
+    int first, end;
+};
+
+INLINE struct sink find_sink(const struct tile &tile, int row, int64_t *out)
 {
-    uint32_t i = tile.first_i + row, j = tile.first_j + column,
-             member = GROUP_CHANNELS > 1 ? i / ANTENNAS : 0;
-    if (i <= j && j < (member + 1) * ANTENNAS && member < GROUP_CHANNELS &&
-        tile.first_channel + member < CHANNELS)
-        deliver(out, tile.first_channel + member, i - member * ANTENNAS, j - member * ANTENNAS, visibility,
-                adds);
+    int i = tile.first_i + row, member = GROUP_CHANNELS > 1 ? (uint32_t)i / ANTENNAS : 0,
+        start = member * ANTENNAS;
+    bool exists = member < GROUP_CHANNELS && tile.first_channel + member < CHANNELS;
+    return {output_row(out, tile.first_channel + member, i - start) + 2 * (tile.first_j - start),
+            i - tile.first_j, exists ? start + ANTENNAS - tile.first_j : 0};
 }
 
-INLINE void deliver_folded(const struct tile &tile, const int32_t *sums, int64_t *out, bool adds)
+INLINE void deliver_folded(const struct tile &tile, const int32_t *sums, int64_t *out)
 {
     int32_t(*matrix)[TILE + 1] = (int32_t(*)[TILE + 1]) shared_bytes;
 #pragma unroll
     for (int n = 0; n < TILE / 2; n++)
-        matrix[own_row() + n / 2 % 2 * 8][n / 4 * 8 + thread_index() % 4 * 2 + n % 2] = sums[n];
+        matrix[sum_row(n)][sum_column(n)] = sums[n];
     sync_block();
 #pragma unroll 4
-    for (int n = thread_index(); n < TILE * TILE; n += 2 * TILE) {
-        int32_t upper = matrix[n / TILE][n % TILE], lower = matrix[n % TILE][n / TILE];
-        deliver_rows(tile, n / TILE, n % TILE,
-                     make_int2((upper + lower) >> (PART_SHIFT + 1), (upper - lower) >> (PART_SHIFT + 1)), out,
-                     adds);
+    for (int row = thread_index() / 32; row < TILE; row += TILE / 16) {
+        struct sink sink = find_sink(tile, row, out);
+#pragma unroll
+        for (int n = 0; n < TILE / 32; n++) {
+            int column = 32 * n + thread_index() % 32;
+            if (column < sink.first || column >= sink.end)
+                continue;
+            int32_t upper = matrix[row][column], lower = matrix[column][row];
+            deliver(sink.row, column,
+                    make_int2((upper + lower) >> (PART_SHIFT + 1), (upper - lower) >> (PART_SHIFT + 1)));
+        }
     }
 }
 
 INLINE void deliver_pairs(const struct tile &tile, const int32_t *re_sums, const int32_t *im_sums,
-                          const int32_t column_sums[2], int64_t *out, bool adds)
+                          const int32_t column_sums[2], int64_t *out)
 {
     int32_t *columns = (int32_t *)shared_bytes;
     int32_t upper = sum_over_row(column_sums[0]), lower = sum_over_row(column_sums[1]);
     if (thread_index() % 4 == 0)
         columns[own_row()] = upper, columns[own_row() + 8] = lower;
     sync_block();
+    const struct sink sinks[2] = {find_sink(tile, own_row(), out), find_sink(tile, own_row() + 8, out)};
 #pragma unroll
     for (int n = 0; n < TILE / 2; n++) {
-        int column = n / 4 * 8 + thread_index() % 4 * 2 + n % 2;
-        deliver_rows(tile, own_row() + n / 2 % 2 * 8, column,
-                     finish_pair(re_sums[n], im_sums[n], columns[column]), out, adds);
+        const struct sink &sink = sinks[n / 2 % 2];
+        int column = sum_column(n);
+        if (column >= sink.first && column < sink.end)
+            deliver(sink.row, column, finish_pair(re_sums[n], im_sums[n], columns[column]));
     }
 }
 
-/* On the diagonal both operands are the same rows, and the registers that this saves lengthen the ring. */
-template <bool IS_DIAGONAL> INLINE void correlate_tile(const struct tile &tile, int64_t *out, bool adds)
+/* On the diagonal both operands are the same rows, so the ring holds twice as many stages. */
+template <bool IS_DIAGONAL> INLINE void correlate_tile(const struct tile &tile, int64_t *out)
 {
     constexpr bool IS_FOLDED = IS_DIAGONAL && BITS == 4;
-    constexpr int LENGTH = IS_DIAGONAL ? RING : 2;
-    const uint32_t base = __cvta_generic_to_shared(shared_bytes);
-    struct line rows[LENGTH][2], own_columns[LENGTH][2];
-    struct line(*columns)[2] = IS_DIAGONAL ? rows : own_columns;
-    int32_t re_sums[TILE / 2] = {}, im_sums[TILE / 2] = {}, column_sums[2] = {};
+    constexpr int OPERANDS = IS_DIAGONAL ? 1 : 2, AHEAD = RING / OPERANDS;
+    for (int place = 0; thread_index() == 0 && place < AHEAD; place++)
+        signal_create(shared_address(SIGNALS_START + 8 * place));
+    wgmma_publish();
+    sync_block();
+    for (int stage = 0; stage < AHEAD; stage++)
+        request_stage<OPERANDS>(tile, stage);
 
-#pragma unroll
-    for (int u = 0; u < LENGTH; u++) {
-        if (!IS_DIAGONAL)
-            load_stage(tile, tile.first_j, u, own_columns[u]);
-        if (u + 1 < LENGTH)
-            load_stage(tile, tile.first_i, u, rows[u]);
-    }
+    struct line rows[2], columns[2];
+    int32_t re_sums[TILE / 2] = {}, im_sums[TILE / 2] = {}, column_sums[2] = {};
+    await_stage<OPERANDS>(0);
+    read_stage<OPERANDS>(0, 0, columns);
+    read_stage<OPERANDS>(0, OPERANDS - 1, rows);
 #pragma unroll
     for (int step = 0; step < STAGE_STEPS; step++)
-        share_step(base, columns[0], step, ONES, column_sums);
+        share_step(shared_address(0), columns, step, ONES, column_sums);
 
-    uint32_t slot = base;
+    uint32_t slot = 0;
 #pragma unroll 1
-    for (int first = 0; first < tile.stages; first += LENGTH) {
+    for (int stage = 0; stage < tile.stages; stage++) {
+        /* The last stage shares itself again, to no effect, so that the loop has no branch. */
+        uint32_t next = min(stage + 1, tile.stages - 1), next_slot = (slot + 1) % SLOTS;
+        wgmma_publish();
+        sync_block(); /* this stage is unpacked, and its place in the ring is free */
 #pragma unroll
-        for (int u = 0; u < LENGTH; u++) {
-            int stage = first + u;
-            if (stage >= tile.stages)
-                break;
-            uint32_t next_slot = slot == base + (SLOTS - 1) * SLOT_BYTES ? base : slot + SLOT_BYTES;
-            wgmma_publish();
-            sync_block();
-            load_stage(tile, tile.first_i, stage + LENGTH - 1, rows[(u + LENGTH - 1) % LENGTH]);
-            if (!IS_DIAGONAL)
-                load_stage(tile, tile.first_j, stage + LENGTH, own_columns[u]);
-#pragma unroll
-            for (int step = 0; step < STAGE_STEPS; step++) {
-                multiply_step<IS_FOLDED>(slot, rows[u], step, re_sums, im_sums);
-                /* The next stage is shared in the later half of this one, when its loads have had time. */
-#pragma unroll
-                for (int next = 2 * step - STAGE_STEPS; next >= 0 && next < 2 * step - STAGE_STEPS + 2;
-                     next++)
-                    share_step(next_slot, columns[(u + 1) % LENGTH], next, stage + 1 < tile.stages ? ONES : 0,
-                               column_sums);
-                wgmma_wait<1>();
+        for (int step = 0; step < STAGE_STEPS; step++) {
+            multiply_step<IS_FOLDED>(shared_address(slot * SLOT_BYTES), rows, step, re_sums, im_sums);
+            if (step == 0)
+                request_stage<OPERANDS>(tile, stage + AHEAD);
+            /* The next stage is shared in the later half of this one. The order is delicate: ptxas serialises
+             * the wgmmas of some others, and says so under --ptxas-options=-v (C7513). */
+            if (step == STAGE_STEPS / 2 - 1) {
+                await_stage<OPERANDS>(next);
+                read_stage<OPERANDS>(next, 0, columns);
             }
-            slot = next_slot;
+#pragma unroll
+            for (int n = 2 * step - STAGE_STEPS; n >= 0 && n < 2 * step - STAGE_STEPS + 2; n++)
+                share_step(shared_address(next_slot * SLOT_BYTES), columns, n, next > stage ? ONES : 0,
+                           column_sums);
+            if (step == STAGE_STEPS - 1 && !IS_DIAGONAL)
+                read_stage<OPERANDS>(next, 1, rows);
+            wgmma_wait<1>();
         }
+        if (IS_DIAGONAL)
+            rows[0] = columns[0], rows[1] = columns[1];
+        slot = next_slot;
     }
     wgmma_wait<0>();
     wgmma_pin<TILE / 2>(re_sums);
@@ -192,15 +251,15 @@ template <bool IS_DIAGONAL> INLINE void correlate_tile(const struct tile &tile, 
         wgmma_pin<TILE / 2>(im_sums);
     sync_block();
     if (IS_FOLDED)
-        deliver_folded(tile, re_sums, out, adds);
+        deliver_folded(tile, re_sums, out);
     else
-        deliver_pairs(tile, re_sums, im_sums, column_sums, out, adds);
+        deliver_pairs(tile, re_sums, im_sums, column_sums, out);
 }
 
 /* Blocks come in batches of BATCH (group, slice) jobs: first their tiles off the diagonal, then the shorter
  * ones on it. A small batch shares its input in the L2 cache; a large one ends more evenly. */
 KERNEL void __launch_bounds__(2 * TILE, RESIDENT_BLOCKS)
-    correlate(const uint8_t *RESTRICT in, int64_t *out, int64_t all_stages, int32_t slices, int32_t adds)
+    correlate(const uint8_t *RESTRICT in, int64_t *out, int64_t all_stages, int32_t slices)
 {
     constexpr uint32_t BATCH_BLOCKS = BATCH * (OFF_DIAGONAL + SIDE);
     int job = blockIdx.x / BATCH_BLOCKS * BATCH, index = blockIdx.x % BATCH_BLOCKS, row, column;
@@ -218,7 +277,7 @@ KERNEL void __launch_bounds__(2 * TILE, RESIDENT_BLOCKS)
     const struct tile tile = {in + (group * all_stages + first_stage) * STAGE_BYTES, stages, row * TILE,
                               column * TILE, group * GROUP_CHANNELS};
     if (SIDE == 1 || row == column)
-        correlate_tile<true>(tile, out, adds);
+        correlate_tile<true>(tile, out);
     else if constexpr (SIDE > 1)
-        correlate_tile<false>(tile, out, adds);
+        correlate_tile<false>(tile, out);
 }

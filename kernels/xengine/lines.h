@@ -2,7 +2,8 @@
  *
  * A line of 128 bytes is one input over one stage of time: 128 packed 4-bit samples, or the real parts of 64
  * 8-bit samples and then their imaginary parts. The last stage ends in zeros. A group is GROUP_CHANNELS
- * channels, more than one where several small arrays share a tile; its rows are (channel, antenna). */
+ * channels, more than one where several small arrays share a tile; its rows are (channel, antenna). Odd rows
+ * have their halves exchanged, so that reading half of two neighbouring rows meets no bank twice. */
 #pragma once
 
 #include "kernels/xengine/tensor.h"
@@ -20,15 +21,16 @@ struct line {
     uint32_t words[8];
 };
 
-/* Where this lane's quarter of a row starts within a stage. A row past the last repeats it. */
-INLINE int line_offset(int row)
+/* Where a byte of a row is within a stage. */
+INLINE uint32_t line_place(uint32_t row, uint32_t byte)
 {
-    return min(row, GROUP_ROWS - 1) * LINE_BYTES + thread_index() % 4 * 16;
+    return row * LINE_BYTES + (byte ^ row % 2 * 64);
 }
 
-INLINE struct line load_line(const uint8_t *quarter)
+INLINE struct line load_line(const uint8_t *RESTRICT stage, uint32_t row)
 {
-    uint4 low = __ldg((const uint4 *)quarter), high = __ldg((const uint4 *)(quarter + 64));
+    uint32_t place = line_place(row, thread_index() % 4 * 16);
+    uint4 low = *(const uint4 *)(stage + place), high = *(const uint4 *)(stage + (place ^ 64));
     return {{low.x, low.y, low.z, low.w, high.x, high.y, high.z, high.w}};
 }
 
@@ -41,6 +43,17 @@ INLINE uint32_t line_re(const struct line &line, int word)
 INLINE uint32_t line_im(const struct line &line, int word)
 {
     return BITS == 4 ? imaginary_parts(line.words[word]) : line.words[(word + 4) % 8];
+}
+
+/* Stores a visibility; or with ADDS, adds it to what other slices of time have left there. */
+INLINE void deliver(int64_t *row, int j, int2 visibility)
+{
+#if ADDS
+    atomic_add_i64(row + 2 * j, visibility.x);
+    atomic_add_i64(row + 2 * j + 1, visibility.y);
+#else
+    ((longlong2 *)row)[j] = make_longlong2(visibility.x, visibility.y);
+#endif
 }
 
 /* One step of rows g and g + 8, as the left operands of kernels/mma.h. */

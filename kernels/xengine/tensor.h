@@ -25,16 +25,10 @@ INLINE int32_t sum_over_row(int32_t value)
     return value + __shfl_xor_sync(~0u, value, 2);
 }
 
-/* Stores a visibility, or adds it to what other slices of time have left there. */
-INLINE void deliver(int64_t *out, int64_t channel, int i, int j, int2 visibility, bool adds)
+/* Where V(i, 0) would be, if the output had a lower triangle. */
+INLINE int64_t *output_row(int64_t *out, int64_t channel, int i)
 {
-    out += 2 * (channel * BASELINES + baseline_index(i, j));
-    if (adds) {
-        atomic_add_i64(out, visibility.x);
-        atomic_add_i64(out + 1, visibility.y);
-    } else {
-        *(longlong2 *)out = make_longlong2(visibility.x, visibility.y);
-    }
+    return out + 2 * (channel * BASELINES + baseline_index(i, 0));
 }
 
 /* Slice `slice` of `slices` nearly equal ones: its first step, and how many it has. */

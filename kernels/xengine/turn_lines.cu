@@ -8,8 +8,8 @@ INLINE void store_column(uint8_t *out, uint32_t column, uint64_t spectrum, uint6
              part = column % (BITS / 4);
     uint64_t stages = (spectra + STAGE_SPECTRA - 1) / STAGE_SPECTRA;
     out += (channel / GROUP_CHANNELS * stages + spectrum / STAGE_SPECTRA) * STAGE_BYTES;
-    *(uint4 *)(out + (channel % GROUP_CHANNELS * ANTENNAS + antenna) * LINE_BYTES + part * 64 +
-               spectrum % STAGE_SPECTRA) = bytes;
+    uint32_t row = channel % GROUP_CHANNELS * ANTENNAS + antenna;
+    *(uint4 *)(out + line_place(row, part * 64 + spectrum % STAGE_SPECTRA)) = bytes;
 }
 
 #include "kernels/xengine/turn_registers.h"

@@ -23,13 +23,14 @@ void tensor_launch(struct plan *plan, struct piece piece, struct tensor_kernel k
     int64_t stages = divide_up(piece.spectra, turn_stage_spectra(plan));
     int64_t slices = tensor_slices(stages, turn_stage_spectra(plan), kernel.jobs,
                                    kernel.unit_jobs * plan->device.compute_units);
+    plan_define(plan, "adds", piece.adds || slices > 1);
     turn_launch(plan, "kernels/xengine/turn_lines.cu", piece.input, piece.scratch, piece.spectra);
     plan_stage(plan, "correlate");
     if (slices > 1)
         stream_begin_adding(plan, piece);
     struct geometry geometry = GRID(divide_up(kernel.jobs * slices, kernel.block_jobs), kernel.block_size);
     geometry.shared_bytes = kernel.shared_bytes;
-    plan_launch(plan, plan_kernel(plan, kernel.path, "correlate"), geometry,
-                ARGUMENTS(ARG_BUFFER(piece.scratch), ARG_BUFFER(piece.output), ARG_I64(stages),
-                          ARG_I32(slices), ARG_I32(piece.adds || slices > 1)));
+    plan_launch(
+        plan, plan_kernel(plan, kernel.path, "correlate"), geometry,
+        ARGUMENTS(ARG_BUFFER(piece.scratch), ARG_BUFFER(piece.output), ARG_I64(stages), ARG_I32(slices)));
 }

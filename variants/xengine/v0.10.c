@@ -1,11 +1,16 @@
 #include "variants/xengine/tensor.h"
 
-enum { SHARED_STAGES = 3 };
+enum {
+    UNPACKED_STAGES = 3,
+    LINE_BYTES = 128,
+    RING_MAX = 8,
+    SIGNALS_BYTES = 8 * RING_MAX,
+    BLOCK_RESERVE_BYTES = 1024
+};
 
-static const struct parameter ring = {"ring", "stages that a diagonal tile holds in registers", 3,
-                                      CHOICES(2, 3, 4), CHOICES(2, 3, 4)};
-static const struct parameter unit_warps = {
-    "unit_warps", "warps on a multiprocessor, where registers allow", 12, CHOICES(8, 12, 16), {0}};
+static const struct parameter unit_blocks = {"unit_blocks",
+                                             "blocks that share a multiprocessor, up to 64 antennas", 3,
+                                             CHOICES(1, 2, 3), CHOICES(1, 2, 3)};
 static const struct parameter batch = {"batch",
                                        "channels whose off-diagonal tiles run before their diagonal ones",
                                        16,
@@ -16,20 +21,24 @@ static void launch(struct plan *plan, struct piece piece)
 {
     int64_t antennas = plan_value(plan, "antennas"), bits = plan_value(plan, "bits");
     int64_t tile = antennas <= 64 ? 64 : 128, side = divide_up(antennas, tile), block_size = 2 * tile;
-    bool has_two_accumulators = side > 1 || bits == 8;
-    int64_t resident_blocks =
-        tile == 128 && has_two_accumulators ? 1 : 32 * plan_value(plan, "unit_warps") / block_size;
+    int64_t resident_blocks = tile == 64 ? plan_value(plan, "unit_blocks") : 1;
+    /* The ring of packed operands gets all the shared memory that is left. */
+    int64_t plane_bytes = tile * LINE_BYTES,
+            fixed_bytes = UNPACKED_STAGES * plane_bytes * 8 / bits + SIGNALS_BYTES;
+    int64_t block_bytes =
+        (plan->device.shared_bytes + BLOCK_RESERVE_BYTES) / resident_blocks - BLOCK_RESERVE_BYTES;
+    int64_t ring = min_i64((block_bytes - fixed_bytes) / plane_bytes, RING_MAX);
+    plan_define(plan, "ring", ring);
     plan_define(plan, "tile", tile);
     plan_define(plan, "resident_blocks", resident_blocks);
     int64_t groups = divide_up(plan_value(plan, "channels"), plan_value(plan, "group_channels"));
-    tensor_launch(
-        plan, piece,
-        (struct tensor_kernel){.path = "kernels/xengine/correlate_wgmma.cu",
-                               .jobs = groups * side * (side + 1) / 2,
-                               .block_jobs = 1,
-                               .unit_jobs = resident_blocks,
-                               .block_size = block_size,
-                               .shared_bytes = SHARED_STAGES * tile * 2 * turn_stage_spectra(plan)});
+    tensor_launch(plan, piece,
+                  (struct tensor_kernel){.path = "kernels/xengine/correlate_wgmma.cu",
+                                         .jobs = groups * side * (side + 1) / 2,
+                                         .block_jobs = 1,
+                                         .unit_jobs = resident_blocks,
+                                         .block_size = block_size,
+                                         .shared_bytes = fixed_bytes + ring * plane_bytes});
 }
 
 static void describe(struct plan *plan)
@@ -50,7 +59,6 @@ const struct variant xengine_v0_10 = {
     .idea = "Hopper's wgmma",
     .file = __FILE__,
     .backends = BACKEND_CUDA,
-    .parameters =
-        PARAMETERS(&ring, &unit_warps, &batch, &turn_words, &tensor_piece_mib, &stream_copy_streams),
+    .parameters = PARAMETERS(&unit_blocks, &batch, &turn_words, &tensor_piece_mib, &stream_copy_streams),
     .describe = describe,
 };

@@ -7,7 +7,7 @@ static const struct parameter block_size = {"block_size", "threads in a block, a
 static const struct parameter strip_limit = {
     "strip_limit",
     "the most bytes of each antenna that a block has, up to 32 antennas",
-    64,
+    32,
     CHOICES(32, 64, 128),
     {0}};
 

@@ -1,0 +1,169 @@
+/* The charts of resident results across shapes. */
+#include <inttypes.h>
+#include <math.h>
+
+#include "harness/base/text.h"
+#include "harness/report/charts.h"
+#include "harness/report/peers.h"
+#include "harness/report/published.h"
+#include "harness/report/resident.h"
+
+/* Gives a result its place on a chart, or leaves it out. */
+typedef bool locator(const struct chart_request *request, const struct result *result, double *x, double *y);
+
+/* The data "curves": a block for each variant, with its name and then its points. It returns the number of
+ * points. */
+static int add_curves(const struct chart_request *request, struct figure *figure, locator *locate)
+{
+    const struct results *results = request->view.results;
+    struct variant_list variants = variants_of(results->workload);
+    int curve_count = 0, point_count = 0;
+    figure_begin_data(figure, "curves");
+    for (int v = 0; v < variants.count; v++) {
+        int before = point_count;
+        for (size_t i = 0; view_shows_variant(&request->view, variants.items[v]->name) && i < results->count;
+             i++) {
+            const struct result *first = &results->items[i];
+            bool is_wanted = first->is_best && first->variant == variants.items[v] &&
+                             text_equal(first->device, request->device);
+            const struct result *result = is_wanted ? resident_best(results, i) : NULL;
+            double x, y;
+            if (!result || !locate(request, result, &x, &y) || !(x > 0 && y > 0))
+                continue;
+            if (point_count++ == before) {
+                figure_label(figure, result->name);
+                figure_label(figure, "y");
+                figure_end_row(figure);
+            }
+            figure_number(figure, x);
+            figure_number(figure, y);
+            figure_end_row(figure);
+        }
+        if (point_count > before) {
+            curve_count++;
+            figure_end_row(figure);
+            figure_end_row(figure);
+        }
+    }
+    figure_end_data(figure);
+    figure_set_number(figure, "curve_count", curve_count);
+    return point_count > curve_count ? point_count : 0; /* one point a variant is no curve */
+}
+
+static bool locate_share(const struct chart_request *request, const struct result *result, double *x,
+                         double *y)
+{
+    const struct results *results = request->view.results;
+    if (!scaling_includes(results, result, &request->view.shape))
+        return false;
+    *x = (double)values_get(&result->shape, scaling_dimension(results->workload));
+    *y = 100 * resident_share(result);
+    /* A variant that was measured only at the default is not part of this study. */
+    for (const struct result *other = results->items; other < results->items + results->count; other++)
+        if (other->variant == result->variant &&
+            !workload_shapes_agree(results->workload, &other->shape, &result->shape, true) &&
+            text_equal(other->device, result->device) &&
+            scaling_includes(results, other, &request->view.shape))
+            return true;
+    return false;
+}
+
+bool chart_scaling(const struct chart_request *request, struct figure *figure)
+{
+    const struct workload *workload = request->view.results->workload;
+    if (!scaling_dimension(workload))
+        return false;
+    cJSON *shape = values_to_json(&request->view.shape);
+    cJSON_DeleteItemFromObject(shape, workload->length);
+    cJSON_DeleteItemFromObject(shape, scaling_dimension(workload));
+    figure_set_text(figure, "shape", "%s", values_describe_json(shape).text);
+    figure_set_text(figure, "dimension", "%s", scaling_dimension(workload));
+    cJSON_Delete(shape);
+    return add_curves(request, figure, locate_share) > 0;
+}
+
+static bool locate_intensity(const struct chart_request *request, const struct result *result, double *x,
+                             double *y)
+{
+    struct footprint footprint = {0};
+    struct error checked_before;
+    request->view.results->workload->measure(&result->shape, &footprint, &checked_before);
+    *x = footprint.int8_operations /
+         (double)(footprint_input_bytes(&footprint) + footprint_output_bytes(&footprint));
+    *y = footprint.int8_operations / resident_ms(result) * 1e-9;
+    double share;
+    return locate_share(request, result, &share, &share);
+}
+
+bool chart_roofline(const struct chart_request *request, struct figure *figure)
+{
+    const struct results *results = request->view.results;
+    double memory_gbs = 0, int8_tops = 0;
+    for (const struct result *result = results->items; result < results->items + results->count; result++)
+        if (text_equal(result->device, request->device)) {
+            memory_gbs = fmax(memory_gbs, json_number(json_member(result->record, "ceilings"), "memory_gbs"));
+            int8_tops = fmax(int8_tops, json_number(json_member(result->record, "ceilings"), "int8_tops"));
+        }
+    figure_set_number(figure, "memory_gbs", memory_gbs);
+    figure_set_number(figure, "int8_tops", int8_tops);
+    return memory_gbs > 0 && int8_tops > 0 && add_curves(request, figure, locate_intensity) > 0;
+}
+
+static double find_gain(const struct chart_request *request, const cJSON *set, const struct values *shape,
+                        const struct variant *variant)
+{
+    const struct results *results = request->view.results;
+    for (size_t i = 0; i < results->count; i++) {
+        const struct result *rival =
+            results->items[i].variant == variant ? peer_rival(&request->view, set, i) : NULL;
+        if (rival && (!shape || values_equal(&rival->shape, shape)))
+            return peer_ms(set, &rival->shape) / peer_stage_ms(set, rival);
+    }
+    return NAN;
+}
+
+static void add_peer_row(const struct chart_request *request, const cJSON *set, const struct values *shape,
+                         const struct variant_list *variants, struct figure *figure)
+{
+    char label[128] = "";
+    for (int i = 0; i < shape->count; i++)
+        text_append(label, sizeof label, "%s%" PRId64, i ? " x " : "", shape->items[i].number);
+    figure_label(figure, label);
+    for (int v = 0; v < variants->count; v++)
+        figure_number(figure, find_gain(request, set, shape, variants->items[v]));
+    figure_end_row(figure);
+}
+
+bool chart_peers(const struct chart_request *request, struct figure *figure)
+{
+    const struct results *results = request->view.results;
+    cJSON *sets = published_load(results->workload, "peers");
+    const cJSON *set = sets ? sets->child : NULL;
+    struct variant_list all = variants_of(results->workload), variants = {0};
+    figure_begin_data(figure, "bars"); /* a row of headings; then shape, and each variant's gain */
+    figure_label(figure, "shape");
+    for (int v = 0; text_equal(json_text(set, "device"), request->device) && v < all.count; v++)
+        if (!isnan(find_gain(request, set, NULL, all.items[v]))) {
+            variants.items[variants.count++] = all.items[v];
+            figure_label(figure, all.items[v]->name);
+        }
+    figure_end_row(figure);
+    const struct result *last = NULL;
+    for (size_t i = 0; variants.count > 0 && i < results->count; i++) {
+        const struct result *rival = peer_rival(&request->view, set, i);
+        if (!rival || (last && values_equal(&last->shape, &rival->shape)))
+            continue;
+        add_peer_row(request, set, &rival->shape, &variants, figure);
+        last = rival;
+    }
+    figure_end_data(figure);
+    char dimensions[256] = "";
+    for (int i = 0; last && i < last->shape.count; i++)
+        text_append(dimensions, sizeof dimensions, "%s%s", i ? " x " : "", last->shape.items[i].name);
+    figure_set_text(figure, "dimensions", "%s", dimensions);
+    figure_set_text(figure, "peer", "%s", json_text(set, "label"));
+    figure_set_text(figure, "stage", "%s", json_text(set, "stage"));
+    figure_set_number(figure, "variant_count", variants.count);
+    cJSON_Delete(sets);
+    return last != NULL;
+}
