@@ -1,0 +1,126 @@
+#include "harness/device/nvcc.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "harness/base/files.h"
+#include "harness/base/text.h"
+#include "harness/device/compile_cache.h"
+
+enum { FILE_LIMIT_BYTES = 256 << 20 };
+
+struct workspace {
+    char directory[PATH_MAX], source[PATH_MAX], library[PATH_MAX], log[PATH_MAX];
+};
+
+/* The toolkit that the harness was built with comes before the PATH. */
+static bool find_nvcc(char path[PATH_MAX])
+{
+    text_copy(path, PATH_MAX, CUDA_LIBRARY_DIRECTORY "/../bin/nvcc");
+    for (const char *rest = getenv("PATH"); access(path, X_OK) != 0;) {
+        if (!rest || !*rest)
+            return false;
+        size_t length = strcspn(rest, ":");
+        text_format(path, PATH_MAX, "%.*s/nvcc", (int)length, rest);
+        rest += length + (rest[length] == ':');
+    }
+    return true;
+}
+
+bool nvcc_is_present(void)
+{
+    char path[PATH_MAX];
+    return find_nvcc(path);
+}
+
+static bool workspace_make(struct workspace *workspace, struct error *error)
+{
+    const char *parent = getenv("TMPDIR");
+    text_format(workspace->directory, PATH_MAX, "%s/harness-XXXXXX", parent && *parent ? parent : "/tmp");
+    if (!mkdtemp(workspace->directory))
+        return FAIL(error, ERROR_SYSTEM, "cannot make %s: %s; set TMPDIR", workspace->directory,
+                    strerror(errno));
+    text_format(workspace->source, PATH_MAX, "%s/library.cu", workspace->directory);
+    text_format(workspace->library, PATH_MAX, "%s/library.so", workspace->directory);
+    text_format(workspace->log, PATH_MAX, "%s/log", workspace->directory);
+    return true;
+}
+
+static void workspace_remove(const struct workspace *workspace)
+{
+    unlink(workspace->source);
+    unlink(workspace->library);
+    unlink(workspace->log);
+    rmdir(workspace->directory);
+}
+
+static bool run_nvcc(const struct device_info *card, struct workspace *workspace, struct error *error)
+{
+    char nvcc[PATH_MAX], architecture[32];
+    if (!find_nvcc(nvcc))
+        return FAIL(error, ERROR_SYSTEM, "nvcc is not on the PATH; it comes with the CUDA Toolkit");
+    text_format(architecture, sizeof architecture, "-arch=sm_%d", card->cuda_arch);
+    char *arguments[] = {nvcc,      architecture,       "-std=c++17",      "-O3", "-DNDEBUG",
+                         "-shared", "-Xcompiler=-fPIC", workspace->source, "-o",  workspace->library,
+                         NULL};
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, workspace->log, O_WRONLY | O_CREAT, 0600);
+    posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+    pid_t child;
+    int status = 0, failure = posix_spawn(&child, nvcc, &actions, NULL, arguments, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    while (!failure && waitpid(child, &status, 0) < 0)
+        failure = errno == EINTR ? 0 : errno;
+    if (failure)
+        return FAIL(error, ERROR_SYSTEM, "cannot run %s: %s", nvcc, strerror(failure));
+    if (status == 0)
+        return true;
+    size_t size_bytes;
+    char *log = file_read(workspace->log, FILE_LIMIT_BYTES, &size_bytes, error);
+    FAIL(error, ERROR_SYSTEM, "nvcc failed: %s", log ? log : "it left no log");
+    free(log);
+    return false;
+}
+
+static bool load(const char *path, const struct library_symbol *symbol, struct error *error)
+{
+    return library_load((const char *const[]){path, NULL}, symbol, 1, error);
+}
+
+static bool keep(const char *library, const char *cached)
+{
+    struct error ignored;
+    size_t size_bytes;
+    char *code = file_read(library, FILE_LIMIT_BYTES, &size_bytes, &ignored);
+    bool ok = code && directory_make_for(cached, &ignored) && file_write(cached, code, size_bytes, &ignored);
+    free(code);
+    return ok;
+}
+
+bool nvcc_load(const struct device_info *card, const char *source, struct library_symbol symbol,
+               struct error *error)
+{
+    char cached[PATH_MAX];
+    bool has_cache = directory_of_user(cached, "XDG_CACHE_HOME", ".cache");
+    if (has_cache) {
+        text_append(cached, sizeof cached, "/%s.so", compile_cache_key(card, source).text);
+        if (load(cached, &symbol, error))
+            return true;
+    }
+    struct workspace workspace;
+    if (!workspace_make(&workspace, error))
+        return false;
+    /* Either place may be unwritable, or forbid running code. */
+    bool ok = file_write(workspace.source, source, strlen(source), error) &&
+              run_nvcc(card, &workspace, error) &&
+              ((has_cache && keep(workspace.library, cached) && load(cached, &symbol, error)) ||
+               load(workspace.library, &symbol, error));
+    workspace_remove(&workspace);
+    return ok;
+}
