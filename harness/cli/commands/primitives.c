@@ -1,0 +1,130 @@
+/* The commands scan, compact and sort, which differ only in their workload. */
+#include <inttypes.h>
+
+#include "harness/base/text.h"
+#include "harness/cli/flags.h"
+#include "harness/io/raw_integers.h"
+#include "harness/plan/job.h"
+#include "harness/workloads/primitives.h"
+
+/* Without a GPU, the device's buffers come out of the same memory as the input and the output. */
+static bool check_host_memory(const struct choice *choice, const char *path, struct error *error)
+{
+    struct plan *plan = plan_for_point(&choice->point, &choice->device, error);
+    if (!plan)
+        return false;
+    int64_t needed_bytes = footprint_input_bytes(&plan->footprint) + footprint_output_bytes(&plan->footprint);
+    for (int i = 0; !choice->device.is_gpu && i < plan->buffer_count; i++)
+        needed_bytes += plan->buffers[i].size_bytes;
+    plan_destroy(plan);
+    return needed_bytes <= host_memory_bytes() ||
+           FAIL(error, ERROR_INPUT, "%s is too large: it needs %s of host memory and there is %s; split it",
+                path, text_bytes((double)needed_bytes).text, text_bytes((double)host_memory_bytes()).text);
+}
+
+static bool run_job(const struct choice *choice, struct raw_integers *source, FILE *file, int64_t *count,
+                    struct error *error)
+{
+    struct job *job = job_create(&choice->point, &choice->device, error);
+    bool ok = job && raw_integers_read(source, job->inputs[0].data, error) && job_run(job, error);
+    if (ok) {
+        const int64_t *kept = job->runner->outputs[1];
+        *count = kept ? *kept : source->length;
+        fwrite(job->outputs[0].data, sizeof(int32_t), (size_t)*count, file);
+    }
+    job_destroy(job);
+    return ok;
+}
+
+static bool print_summary(const struct invocation *invocation, const struct choice *choice,
+                          const char *output_path, int64_t count, struct error *error)
+{
+    if (!option_is_given(invocation, "json")) {
+        printf("%s: %" PRId64 " element%s\n", output_path, count, count == 1 ? "" : "s");
+        return true;
+    }
+    cJSON *line = cJSON_CreateObject();
+    cJSON_AddStringToObject(line, "kind", "job");
+    cJSON_AddStringToObject(line, "workload", invocation->command->name);
+    cJSON_AddStringToObject(line, "variant", choice->point.variant->name);
+    cJSON_AddStringToObject(line, "device", choice->device.name);
+    json_set(line, "shape", values_to_json(&choice->point.shape));
+    cJSON_AddStringToObject(line, "output", output_path);
+    cJSON_AddNumberToObject(line, "count", (double)count);
+    bool ok = json_print_line(stdout, line, error);
+    cJSON_Delete(line);
+    return ok;
+}
+
+static bool apply_to(const struct invocation *invocation, struct raw_integers *source,
+                     const char *output_path, struct error *error)
+{
+    bool is_stdout = text_equal(output_path, "-") || file_is_same(output_path, "/dev/stdout");
+    const struct workload *workload = workload_find(invocation->command->name, error);
+    struct values shape = {1, {{"size", source->length}}};
+    struct choice choice;
+    struct output output = {0};
+    int64_t count = 0;
+    bool ok = workload && (is_stdout || output_open(&output, output_path, error)) &&
+              flags_choose(invocation, workload, &shape, &choice, error) &&
+              check_host_memory(&choice, source->path, error) &&
+              run_job(&choice, source, is_stdout ? stdout : output.file, &count, error) &&
+              (is_stdout || (output_commit(&output, error) &&
+                             print_summary(invocation, &choice, output_path, count, error)));
+    output_discard(&output);
+    return ok;
+}
+
+static bool apply(const struct invocation *invocation, struct error *error)
+{
+    const char *path = invocation->operands[0], *output_path = option_text(invocation, "output");
+    if (!output_path || !output_path[0])
+        return FAIL(error, ERROR_INPUT, "name the output, as -o FILE");
+    if (file_is_same(path, output_path))
+        return FAIL(error, ERROR_INPUT, "%s is the input itself; name another output", output_path);
+    struct raw_integers source;
+    bool ok = raw_integers_open(&source, path, host_memory_bytes() / 2, error) &&
+              apply_to(invocation, &source, output_path, error);
+    raw_integers_close(&source);
+    return ok;
+}
+
+static const struct option options[] = {
+    {"output", "FILE", "the result, as raw little-endian int32; - is standard output", 'o'},
+    {"variant", "NAME", "a variant, or auto (the default) for the fastest", 0},
+    {"set", "NAME=VALUE", "a parameter of the variant", 0},
+    OPTION_DEVICE,
+    OPTION_DB,
+    OPTION_JSON,
+    {0},
+};
+
+const struct command scan_command = {
+    .name = "scan",
+    .summary = "Write the exclusive running sum of a file of int32",
+    .operands = "IN -o OUT",
+    .min_operands = 1,
+    .max_operands = 1,
+    .options = options,
+    .run = apply,
+};
+
+const struct command compact_command = {
+    .name = "compact",
+    .summary = "Write the non-zero values of a file of int32, in order",
+    .operands = "IN -o OUT",
+    .min_operands = 1,
+    .max_operands = 1,
+    .options = options,
+    .run = apply,
+};
+
+const struct command sort_command = {
+    .name = "sort",
+    .summary = "Sort a file of int32 into ascending order",
+    .operands = "IN -o OUT",
+    .min_operands = 1,
+    .max_operands = 1,
+    .options = options,
+    .run = apply,
+};

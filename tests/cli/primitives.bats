@@ -1,0 +1,73 @@
+# The commands scan, compact and sort.
+load ../common
+
+# pack VALUE...: raw little-endian int32
+pack() {
+    for value in "$@"; do
+        printf '%b' "$(printf '\\x%02x' $((value & 255)) $((value >> 8 & 255)) $((value >> 16 & 255)) $((value >> 24 & 255)))"
+    done
+}
+
+@test "each command writes its answer" {
+    pack 3 0 2147483647 -2147483648 0 -1 >in.bin
+    exits 0 harness scan in.bin -o scan.bin
+    pack 0 3 3 -2147483646 2 2 | cmp - scan.bin
+    exits 0 harness sort in.bin -o "sorted values.bin"
+    pack -2147483648 -1 0 0 3 2147483647 | cmp - "sorted values.bin"
+    grep '^using ' err
+    exits 0 harness compact in.bin -o compact.bin --json
+    pack 3 2147483647 -2147483648 -1 | cmp - compact.bin
+    holds '.[0] | .kind == "job" and .workload == "compact" and .shape.size == 6 and .count == 4'
+}
+
+@test "an empty file and a file of zeros give empty outputs" {
+    : >empty.bin
+    for command in scan compact sort; do
+        exits 0 harness "$command" empty.bin -o "$command.bin"
+        cmp empty.bin "$command.bin"
+    done
+    pack 0 0 0 >zeros.bin
+    exits 0 harness compact zeros.bin -o none.bin
+    cmp empty.bin none.bin
+}
+
+@test "a long pipe is sorted as sort(1) does it" {
+    seq 50000 | head -c 200000 >in.bin
+    # shellcheck disable=SC2002 # it must be a pipe
+    cat in.bin | harness sort - -o - | od -An -v -td4 -w4 >got
+    od -An -v -td4 -w4 in.bin | sort -n | cmp - got
+}
+
+@test "bad files are refused, and the old output stays" {
+    echo old >out.bin
+    printf 12345 >odd.bin
+    pack 1 >in.bin
+    truncate -s 1T huge.bin
+    for command in scan compact sort; do
+        refuses 2 '5 bytes, which is not a multiple of 4' harness "$command" odd.bin -o out.bin
+    done
+    refuses 2 'not a multiple of 4' harness sort - -o out.bin < <(printf 123)
+    refuses 2 'too large' harness sort huge.bin -o out.bin
+    refuses 2 'cannot read' harness scan absent.bin -o out.bin
+    refuses 2 'is a directory' harness scan . -o out.bin
+    refuses 2 'name the output' harness scan in.bin
+    refuses 2 'the input itself' harness scan in.bin -o ./in.bin
+    refuses 2 'cannot write' harness scan in.bin -o absent/out.bin
+    refuses 2 'use one of v0.1' harness scan in.bin -o out.bin --variant v9
+    refuses 2 'cannot run this' harness scan in.bin -o out.bin --variant cub --device cpu
+    [ "$(echo out.bin*) $(cat out.bin)" = "out.bin old" ]
+}
+
+@test "a full disk is a system failure" {
+    pack 1 2 >in.bin
+    exits 3 harness sort in.bin -o /dev/full
+    exits 3 sh -c '"$0" sort in.bin -o - >/dev/full' "$CHECKED"
+}
+
+@test "a job takes the fastest variant in the log" {
+    exits 0 harness --workload compact --variant v0.1 --size 0,1000 --sample-seconds 0.001
+    pack 0 9 >in.bin
+    exits 0 harness compact in.bin -o out.bin
+    grep '^using v0.1 .*fastest in the log' err
+    pack 9 | cmp - out.bin
+}
