@@ -42,3 +42,14 @@ compare() {
     exits 0 harness correlate "$DATA/recordings/sample_arochime.vdif" -o out.npy --device "$TEST_DEVICE" --variant v0.7
     cmp out.npy "$DATA/recordings/sample_arochime.vis.npy"
 }
+
+@test "streams are right across pieces and integrations" {
+    compare v0.8 --spectra 5500,30000 --integrations 1,5 --set piece_mib=1 --set copy_streams=all --pattern full-range
+    holds 'length == 8 and all(.status == "ok")'
+}
+
+@test "a tensor-core step runs on CUDA or says why not" {
+    need_device "$TEST_DEVICE"
+    exits 0 harness --variant v0.7,v0.9,cublas --device "$TEST_DEVICE" --json "${SMALL[@]}"
+    holds '.[1:] | length == 2 and all(if .backend == "cuda" then .status == "ok" else .status == "unsupported" and (.message | test("runs on cuda")) end)'
+}

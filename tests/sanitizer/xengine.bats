@@ -4,7 +4,7 @@ load ../common
 sanitize() {
     need_device cuda:0
     exits 0 compute-sanitizer --tool "$1" --target-processes all --error-exitcode 9 \
-        "$FAST" compare --device cuda:0 --pattern full-range --timeout 600
+        "$FAST" compare --device cuda:0 --pattern full-range --timeout 600 "${@:2}"
     grep -E 'ERROR SUMMARY: 0 errors|RACECHECK SUMMARY: 0 hazards' out
 }
 
@@ -14,4 +14,10 @@ sanitize() {
 
 @test "racecheck is clean" {
     sanitize racecheck
+}
+
+@test "both are clean off the diagonal, and across pieces" {
+    for tool in memcheck racecheck; do
+        sanitize $tool v0.8 v0.9 v0.10 --antennas 27,129 --channels 5 --spectra 2100 --set piece_mib=1
+    done
 }

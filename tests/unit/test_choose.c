@@ -1,0 +1,90 @@
+/* The choice of a job's variant, from the log or the shipped defaults. */
+#include <unistd.h>
+
+#include "harness/measure/status.h"
+#include "harness/plan/source.h"
+#include "harness/store/records.h"
+#include "harness/tune/choose.h"
+#include "harness/workloads/xengine.h"
+#include "tests/unit/testing.h"
+
+static char db_path[] = "/tmp/harness-choose-XXXXXX";
+
+static struct values shape_of(int64_t antennas, int64_t spectra)
+{
+    return xengine_shape_values(&(struct xengine_shape){antennas, 64, spectra, 4});
+}
+
+/* Logs a point at block size 128 on opencl:0, after setting one member if `key` is given. */
+static void log_point(const char *name, int64_t spectra, double median_ms, const char *key, const char *text)
+{
+    struct error error;
+    struct device_info device;
+    struct point point = {.variant = variant_find(&xengine_workload, name, &error),
+                          .shape = shape_of(3, spectra),
+                          .pattern = "noise"};
+    require(point.variant && device_find("opencl:0", 0, &device, &error));
+    point.params = variant_defaults(point.variant);
+    values_set(&point.params, "block_size", 128);
+    cJSON *record = status_record(STATUS_OK, NULL);
+    point_to_json(&point, record);
+    cJSON_AddStringToObject(record, "device", device.name);
+    cJSON_AddStringToObject(record, "backend", "opencl");
+    cJSON_AddStringToObject(record, "source_hash", source_hash(point.variant->file).text);
+    cJSON_AddStringToObject(record, "uid", digest_unique().text);
+    cJSON_AddNumberToObject(record, "median_ms", median_ms);
+    if (key)
+        json_set(record, key, cJSON_CreateString(text));
+    struct store *store = store_open(db_path, STORE_WRITE, &error);
+    struct record_writer *writer = store ? record_writer_create(store, "measurement", &error) : NULL;
+    assert_true(writer && record_write(writer, record, NULL, &error));
+    record_writer_destroy(writer);
+    store_close(store);
+    cJSON_Delete(record);
+}
+
+static void assert_choice(const char *device_id, struct values shape, const char *name, bool is_from_log)
+{
+    struct error error;
+    struct choice choice;
+    require(choose_point(
+        &(struct choice_request){
+            .workload = &xengine_workload, .shape = shape, .device_id = device_id, .db_path = db_path},
+        &choice, &error));
+    assert_string_equal(choice.point.variant->name, name);
+    assert_int_equal(choice.is_from_log, is_from_log);
+    assert_true(!is_from_log || values_get(&choice.point.params, "block_size") == 128);
+}
+
+static void the_log_overrules_the_defaults_only_with_current_verified_points(void **state)
+{
+    (void)state;
+    assert_choice("opencl:0", shape_of(3, 1000), "v0.7", false);
+    assert_choice("cpu", shape_of(3, 1000), "cpu", false);
+
+    log_point("v0.1", 1000, 0.001, "source_hash", "old");
+    log_point("v0.2", 1000, 0.001, "status", "wrong");
+    log_point("v0.3", 1000, 0.001, "device", "another card");
+    assert_choice("opencl:0", shape_of(3, 1000), "v0.7", false);
+
+    log_point("v0.4", 1000, 2, NULL, NULL);
+    log_point("v0.5", 1000, 1, NULL, NULL);
+    log_point("v0.6", 1000000, 1, NULL, NULL);
+    assert_choice("opencl:0", shape_of(3, 2000), "v0.5", true);
+    assert_choice("opencl:0", shape_of(3, 500000), "v0.6", true);
+    assert_choice("opencl:0", shape_of(4, 1000), "v0.7", false);
+    assert_choice("cpu", shape_of(3, 1000), "cpu", false);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_log_overrules_the_defaults_only_with_current_verified_points)};
+    int file = mkstemp(db_path);
+    if (file < 0)
+        return 1;
+    close(file);
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    unlink(db_path);
+    return failures;
+}

@@ -1,0 +1,81 @@
+/* Plans of the streaming X-engine steps, made without a device. */
+#include "harness/plan/plan.h"
+#include "harness/workloads/xengine.h"
+#include "tests/unit/testing.h"
+
+static const struct device_info HOPPER = {.backend = BACKEND_CUDA,
+                                          .id = "cuda:0",
+                                          .cuda_arch = 90,
+                                          .compute_units = 132,
+                                          .max_block_threads = 1024,
+                                          .memory_bytes = 80ll << 30,
+                                          .max_buffer_bytes = 80ll << 30,
+                                          .shared_bytes = 227 << 10};
+
+static struct plan *make_plan(const char *name, struct xengine_shape shape, const struct device_info *device)
+{
+    struct error error;
+    struct point point = {.variant = variant_find(&xengine_workload, name, &error),
+                          .shape = xengine_shape_values(&shape)};
+    require(point.variant);
+    point.params = variant_defaults(point.variant);
+    struct plan *plan = plan_for_point(&point, device, &error);
+    require(plan);
+    return plan;
+}
+
+static int64_t device_bytes(const char *name, struct xengine_shape shape)
+{
+    struct plan *plan = make_plan(name, shape, &HOPPER);
+    assert_false(plan->is_declined);
+    int64_t total = 0, uploaded = 0;
+    for (int i = 0; i < plan->buffer_count; i++)
+        total += plan->buffers[i].size_bytes;
+    for (size_t i = 0; i < plan->step_count; i++)
+        if (plan->steps[i].kind == STEP_UPLOAD) {
+            assert_int_equal(plan->steps[i].host_offset, uploaded);
+            uploaded += plan->steps[i].size_bytes;
+        }
+    assert_int_equal(uploaded, plan->footprint.input_bytes[0]);
+    plan_destroy(plan);
+    return total;
+}
+
+static void device_memory_does_not_grow_with_the_input(void **state)
+{
+    (void)state;
+    assert_int_equal(device_bytes("v0.8", (struct xengine_shape){3, 64, 1000000, 4}),
+                     device_bytes("v0.8", (struct xengine_shape){3, 64, 10000000, 4}));
+    /* The second input is 524 GB, on a card of 86. */
+    assert_int_equal(device_bytes("v0.10", (struct xengine_shape){256, 256, 200000, 4}),
+                     device_bytes("v0.10", (struct xengine_shape){256, 256, 8000000, 4}));
+}
+
+static void assert_declined(const char *name, struct xengine_shape shape, int cuda_arch, const char *reason)
+{
+    struct device_info device = HOPPER;
+    device.cuda_arch = cuda_arch;
+    struct plan *plan = make_plan(name, shape, &device);
+    assert_true(plan->is_declined);
+    assert_string_equal(plan->failure.message, reason);
+    plan_destroy(plan);
+}
+
+static void what_cannot_run_is_declined_with_the_reason(void **state)
+{
+    (void)state;
+    struct xengine_shape small = {64, 4, 100, 4};
+    assert_declined("v0.9", small, 75, "it needs sm_80 or later, and this card is sm_75");
+    assert_declined("v0.10", small, 86, "it needs Hopper (sm_90), and this card is sm_86");
+    assert_declined("v0.10", (struct xengine_shape){4096, 1024, 100, 4}, 90,
+                    "its output buffer needs 137 GB, and cuda:0 allows 85.9 GB");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(device_memory_does_not_grow_with_the_input),
+        cmocka_unit_test(what_cannot_run_is_declined_with_the_reason),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
