@@ -2,7 +2,8 @@
 set title workload." on ".device."\nresident, ".stage." stage"
 set xlabel dimensions
 set ylabel "Speed, relative to ".peer
-set xtics rotate by 30 right
+set xtics rotate by 40 right
+set lmargin 13
 set xrange [-0.6:|$bars| - 1.4]
 set yrange [0:*]
 set key top right autotitle columnheader

@@ -5,7 +5,7 @@ set ylabel "Needed int8 operations (TOPS)"
 set logscale xy
 set grid xtics
 set samples 400
-set offsets 0, 0, graph 0.03, 0
+set yrange [*:2 * int8_tops]
 set key top left
 roof(x) = x * memory_gbs / 1000 < int8_tops ? x * memory_gbs / 1000 : int8_tops
 plot roof(x) with lines lc rgb "#444444" lw 1.6 title sprintf("Ceiling: %.0f GB/s, %.0f TOPS", memory_gbs, int8_tops), \

@@ -18,7 +18,9 @@ bool chart_history(const struct chart_request *request, struct figure *figure)
     bool has_yardstick = workload->yardstick_name &&
                          workload_shapes_agree(workload, &request->view.shape, &(struct values){0}, true);
     double link_rate = NAN, top_rate = 0;
-    figure_begin_data(figure, "bars"); /* name, rate, is_baseline */
+    const char *implied = "";
+    figure_begin_data(
+        figure, "bars"); /* name, rate, kind: 0 a step, 1 a baseline, 2 a step with implied dimensions */
     for (int i = 0; i < request->ladder.count; i++) {
         const struct result *rung = request->ladder.rungs[i];
         link_rate = fmax(link_rate, rung->rate * rung->median_ms /
@@ -26,11 +28,15 @@ bool chart_history(const struct chart_request *request, struct figure *figure)
         top_rate = fmax(top_rate, rung->rate);
         add_name(figure, rung);
         figure_number(figure, rung->rate);
-        figure_number(figure, rung->variant && rung->variant->is_baseline);
+        bool is_longer = rung->shape.count > request->view.shape.count;
+        if (is_longer)
+            implied = rung->shape.items[rung->shape.count - 1].name;
+        figure_number(figure, is_longer ? 2 : rung->variant && rung->variant->is_baseline);
         figure_end_row(figure);
     }
     figure_end_data(figure);
     figure_set_text(figure, "shape", "%s", values_describe(&request->view.shape).text);
+    figure_set_text(figure, "implied", "%s", implied);
     figure_set_text(figure, "yardstick_name", "%s", has_yardstick ? workload->yardstick_name : "");
     figure_set_number(figure, "yardstick_rate", has_yardstick ? workload->yardstick_rate : 0);
     figure_set_number(figure, "link_rate", fmax(link_rate, 0));

@@ -2,7 +2,7 @@
 #include "harness/report/resident.h"
 #include "harness/report/views.h"
 
-static void add_row(const struct view_request *request, const struct result *result, struct view *view)
+static void add_row(const struct result *result, struct view *view)
 {
     struct sheet *sheet = &view->sheet;
     const cJSON *ceilings = json_member(result->record, "ceilings");
@@ -15,7 +15,7 @@ static void add_row(const struct view_request *request, const struct result *res
     sheet_number(sheet, json_number(result->record, "output_bytes") / result->median_ms * 1e-6, 1, "");
     sheet_number(sheet, json_number(ceilings, "link_gbs"), 1, "");
     sheet_number(sheet, 100 * json_number(ceilings, "link_ms") / result->median_ms, 1, "%");
-    view_add_remarks(request, result, view);
+    sheet_cell(sheet, "%s", result->is_stale ? "stale" : "");
 }
 
 void view_streams(const struct view_request *request, struct view *view)
@@ -37,5 +37,5 @@ void view_streams(const struct view_request *request, struct view *view)
     for (const struct result *result = results->items; result < results->items + results->count; result++)
         if (result->is_best && !json_member(result->record, "stages_ms") && !result_is_on_host(result) &&
             view_shows_device(request, result->device) && view_shows_variant(request, result->name))
-            add_row(request, result, view);
+            add_row(result, view);
 }
