@@ -213,3 +213,64 @@ bool chart_resident(const struct chart_request *request, struct figure *figure)
 {
     return fill_curves(request, figure, true);
 }
+
+/* The length at which the most results set their first parameter to something other than its default. */
+static int64_t most_tuned_length(const struct chart_request *request)
+{
+    const struct results *results = request->view.results;
+    int64_t length = -1;
+    int most = 0, count = 0;
+    for (size_t i = 0; i < results->count; i++) {
+        const struct result *result = &results->items[i];
+        const struct variant *variant = result->variant;
+        if (i > 0 && !values_equal(&result->shape, &result[-1].shape))
+            count = 0;
+        if (variant && variant_parameter_count(variant) > 0 && text_equal(result->device, request->device) &&
+            is_on_curve(request, result, variant))
+            count += setting_of(&(struct heat){.variant = variant}, result) !=
+                     (double)variant->parameters[0]->default_value;
+        if (count > most) {
+            most = count;
+            length = length_of(request, result);
+        }
+    }
+    return length;
+}
+
+bool chart_blocks(const struct chart_request *request, struct figure *figure)
+{
+    struct variant_list variants = variants_of(request->view.results->workload);
+    int64_t length = most_tuned_length(request);
+    const char *parameter = NULL;
+    int curve_count = 0;
+    figure_begin_data(figure, "curves"); /* a block a variant: a row with its name; then setting, rate */
+    for (int v = 0; v < variants.count; v++) {
+        struct heat heat = find_heat(request, variants.items[v]);
+        double rates[AXIS_VALUES_MAX];
+        int point_count = 0;
+        for (int i = 0; i < heat.settings.count; i++) {
+            rates[i] = best_rate(request, &heat, heat.settings.values[i], length, true);
+            point_count += heat.settings.values[i] > 0 && rates[i] > 0;
+        }
+        if (point_count < 2 || (parameter && !text_equal(parameter, heat.variant->parameters[0]->name)))
+            continue;
+        parameter = heat.variant->parameters[0]->name;
+        curve_count++;
+        figure_label(figure, heat.variant->name);
+        figure_label(figure, "rate");
+        figure_end_row(figure);
+        for (int i = 0; i < heat.settings.count; i++) {
+            figure_number(figure, (double)heat.settings.values[i]);
+            figure_number(figure, rates[i]);
+            figure_end_row(figure);
+        }
+        figure_end_row(figure);
+        figure_end_row(figure);
+    }
+    figure_end_data(figure);
+    set_captions(request, figure, true);
+    figure_set_text(figure, "parameter", "%s", parameter ? parameter : "");
+    figure_set_text(figure, "length", "%s", text_count(length).text);
+    figure_set_number(figure, "curve_count", curve_count);
+    return curve_count > 0;
+}

@@ -15,6 +15,7 @@ static const struct chart {
     {"length", "length", chart_length},
     {"resident-blocks", "heatmap", chart_resident_heatmap},
     {"resident", "length", chart_resident},
+    {"blocks", "blocks", chart_blocks},
     {"scaling", "scaling", chart_scaling},
     {"roofline", "roofline", chart_roofline},
     {"peers", "peers", chart_peers},

@@ -17,6 +17,7 @@ bool chart_heatmap(const struct chart_request *request, struct figure *figure);
 bool chart_length(const struct chart_request *request, struct figure *figure);
 bool chart_resident_heatmap(const struct chart_request *request, struct figure *figure);
 bool chart_resident(const struct chart_request *request, struct figure *figure);
+bool chart_blocks(const struct chart_request *request, struct figure *figure);
 bool chart_scaling(const struct chart_request *request, struct figure *figure);
 bool chart_roofline(const struct chart_request *request, struct figure *figure);
 bool chart_peers(const struct chart_request *request, struct figure *figure);
