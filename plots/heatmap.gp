@@ -15,5 +15,5 @@ unset grid
 unset key
 set style fill solid 1.0 noborder
 plot $cells using 1:2:(0.5):(0.5):($3 / scale):xtic(4):ytic(5) with boxxyerror lc palette, \
-     $cells using 1:2:($3 == $3 ? digits($3 / scale) : ""):($3 > 0.55 * top_rate ? 0x000000 : 0xFFFFFF) \
+     $cells using 1:2:(valid(3) ? digits($3 / scale) : ""):($3 > 0.55 * top_rate ? 0x000000 : 0xFFFFFF) \
          with labels textcolor rgb variable
