@@ -145,7 +145,7 @@ bool flags_variants(const struct invocation *invocation, const struct workload *
     return true;
 }
 
-static bool read_settings(const struct invocation *invocation, struct values *params, struct error *error)
+bool flags_settings(const struct invocation *invocation, struct values *params, struct error *error)
 {
     cJSON *settings = cJSON_CreateObject();
     bool ok = true;
@@ -172,7 +172,7 @@ bool flags_choose(const struct invocation *invocation, const struct workload *wo
                                      .variant = option_text(invocation, "variant"),
                                      .device_id = option_text(invocation, "device"),
                                      .db_path = option_text(invocation, "db")};
-    if (!read_settings(invocation, &request.params, error) || !choose_point(&request, choice, error))
+    if (!flags_settings(invocation, &request.params, error) || !choose_point(&request, choice, error))
         return false;
     fprintf(stderr, "using %s%s%s on %s, %s%s\n", choice->point.variant->name,
             choice->point.params.count ? " " : "", values_describe(&choice->point.params).text,
@@ -186,19 +186,22 @@ struct run_labels flags_labels(const struct invocation *invocation)
                                .note = option_text(invocation, "note")};
 }
 
-static bool read_device_filter(const struct invocation *invocation, struct view_source *source,
-                               struct error *error)
+/* An id stands for the name of this machine's device. Other text is part of a name, and leaves `device`
+ * zeroed. */
+static bool read_device_filter(const struct invocation *invocation, struct device_info *device,
+                               const char **name, struct error *error)
 {
     const char *text = option_text(invocation, "device");
     struct error not_an_id;
     if (!text || text_equal(text, "auto"))
         return true;
     bool is_id = device_id_check(text, &not_an_id) && (strchr(text, ':') || text_equal(text, "cpu"));
-    source->request.device = is_id ? source->device.name : text;
-    return !is_id || device_find(text, 0, &source->device, error);
+    *name = is_id ? device->name : text;
+    return !is_id || device_find(text, 0, device, error);
 }
 
-bool flags_view(const struct invocation *invocation, struct view_source *source, struct error *error)
+bool flags_view_scope(const struct invocation *invocation, enum results_scope scope,
+                      struct view_source *source, struct error *error)
 {
     *source = (struct view_source){0};
     struct view_request *request = &source->request;
@@ -207,10 +210,36 @@ bool flags_view(const struct invocation *invocation, struct view_source *source,
     if (!workload || !flags_shape(invocation, &given, error) ||
         !workload_complete_shape(workload, &given, &request->shape, error) ||
         !flags_variants(invocation, workload, &request->variants, error) ||
-        !read_device_filter(invocation, source, error))
+        !read_device_filter(invocation, &source->device, &request->device, error))
         return false;
-    request->results = source->results = results_load(option_text(invocation, "db"), workload, error);
+    if (scope == RESULTS_BEST_AT_SHAPE && given.count == 0)
+        scope = RESULTS_BEST_AT_MAIN_SHAPE;
+    request->results = source->results =
+        results_load_scope(option_text(invocation, "db"), workload, scope, &request->shape, error);
     if (source->results && given.count == 0)
         request->shape = results_main_shape(source->results);
     return source->results != NULL;
+}
+
+bool flags_view(const struct invocation *invocation, struct view_source *source, struct error *error)
+{
+    return flags_view_scope(invocation, RESULTS_ALL, source, error);
+}
+
+bool flags_filter(const struct invocation *invocation, struct filter *filter, struct error *error)
+{
+    *filter = (struct filter){.workload = option_text(invocation, "workload")};
+    for (int i = 0; i < invocation->option_count; i++) {
+        const struct given_option *option = &invocation->options[i];
+        if (text_equal(option->name, "variant") && !text_equal(option->value, "all"))
+            text_append(filter->variants, sizeof filter->variants, "%s%s", filter->variants[0] ? "," : "",
+                        option->value);
+    }
+    struct device_info device = {0};
+    const char *name = "";
+    if (!read_device_filter(invocation, &device, &name, error))
+        return false;
+    text_copy(filter->device, sizeof filter->device, name);
+    filter->backend = device.backend ? backend_name(device.backend) : NULL;
+    return flags_shape(invocation, &filter->shape, error);
 }

@@ -3,6 +3,7 @@
 
 #include "harness/cli/command.h"
 #include "harness/report/views.h"
+#include "harness/store/filter.h"
 #include "harness/store/runs.h"
 #include "harness/tune/choose.h"
 #include "harness/tune/experiment.h"
@@ -47,3 +48,13 @@ struct view_source {
 
 /* The caller destroys source->results. */
 bool flags_view(const struct invocation *invocation, struct view_source *source, struct error *error);
+
+/* The same, loading less. RESULTS_BEST_AT_SHAPE is for the shape given, or else the main one. */
+bool flags_view_scope(const struct invocation *invocation, enum results_scope scope,
+                      struct view_source *source, struct error *error);
+
+/* Reads OPTIONS_OF_VIEWS and the dimensions, for any workload that the log may have. */
+bool flags_filter(const struct invocation *invocation, struct filter *filter, struct error *error);
+
+/* Every --set, each a single number. */
+bool flags_settings(const struct invocation *invocation, struct values *params, struct error *error);

@@ -126,8 +126,7 @@ void campaign_destroy(struct campaign *campaign)
     free(campaign);
 }
 
-static void add_provenance(cJSON *record, const struct campaign *campaign, const struct point *point,
-                           const struct device_info *device)
+void provenance_add(cJSON *record, const struct variant *variant, const struct device_info *device)
 {
     cJSON_AddStringToObject(record, "backend", backend_name(device->backend));
     cJSON_AddStringToObject(record, "driver", device->driver);
@@ -135,10 +134,7 @@ static void add_provenance(cJSON *record, const struct campaign *campaign, const
     cJSON_AddStringToObject(record, "flags", device->flags);
     cJSON_AddStringToObject(record, "git_commit", build_git_commit);
     cJSON_AddBoolToObject(record, "git_dirty", build_git_dirty);
-    cJSON_AddStringToObject(record, "source_hash", source_hash(point->variant->file).text);
-    cJSON_AddStringToObject(record, "uid", digest_unique().text);
-    cJSON_AddStringToObject(record, "run", campaign->run.uid.text);
-    cJSON_AddStringToObject(record, "measured_at", timestamp_now().text);
+    cJSON_AddStringToObject(record, "source_hash", source_hash(variant->file).text);
 }
 
 static cJSON *start_record(const struct point *point)
@@ -168,7 +164,10 @@ const cJSON *campaign_add(struct campaign *campaign, const struct point *point,
     cJSON_AddStringToObject(record, "device", device->name);
     for (const cJSON *member = result->child; member; member = member->next)
         json_set(record, member->string, cJSON_Duplicate(member, true));
-    add_provenance(record, campaign, point, device);
+    provenance_add(record, point->variant, device);
+    cJSON_AddStringToObject(record, "uid", digest_unique().text);
+    cJSON_AddStringToObject(record, "run", campaign->run.uid.text);
+    cJSON_AddStringToObject(record, "measured_at", timestamp_now().text);
     if (!record_write(campaign->writer, record, NULL, error)) {
         cJSON_Delete(record);
         return NULL;

@@ -41,3 +41,6 @@ const cJSON *campaign_add(struct campaign *campaign, const struct point *point,
 
 /* Marks the run as finished and hands over its records, as an array. */
 cJSON *campaign_finish(struct campaign *campaign, struct error *error);
+
+/* Adds the device's back end and tools, the commit, and the hash of the variant's sources. */
+void provenance_add(cJSON *record, const struct variant *variant, const struct device_info *device);

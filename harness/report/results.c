@@ -6,17 +6,25 @@
 
 #include "harness/base/text.h"
 #include "harness/plan/source.h"
+#include "harness/report/cells.h"
 #include "harness/store/records.h"
+#include "harness/store/series.h"
 
 static const char LATEST_SQL[] =
-    "SELECT * FROM measurements WHERE status = 'ok' AND id IN (SELECT id FROM ("
-    "  SELECT id, max(coalesce(measured_at, '')) FROM measurements WHERE workload = ?1"
-    "  GROUP BY shape, device, backend, variant, params))";
+    "SELECT * FROM measurements WHERE id IN (SELECT measurement FROM index_points WHERE median_ms IS NOT NULL"
+    "  AND series IN (SELECT id FROM index_series WHERE workload = ?1))";
 
 struct catalog {
     struct variant_list variants;
     struct digest hashes[VARIANTS_MAX];
 };
+
+/* False for a shape that this build does not understand. */
+static bool read_shape(const struct workload *workload, const cJSON *object, struct values *shape)
+{
+    struct error ignored;
+    return values_from_json(shape, object) && workload_complete_shape(workload, shape, shape, &ignored);
+}
 
 /* False for a record whose shape this build does not understand. */
 static bool read_result(const struct workload *workload, const struct catalog *catalog, const cJSON *record,
@@ -28,14 +36,11 @@ static bool read_result(const struct workload *workload, const struct catalog *c
                               .name = json_text(record, "variant"),
                               .median_ms = json_number(record, "median_ms"),
                               .is_stale = true};
-    if (!values_from_json(&result->shape, json_member(record, "shape")) ||
-        !workload_complete_shape(workload, &result->shape, &result->shape, &ignored) ||
+    if (!read_shape(workload, json_member(record, "shape"), &result->shape) ||
         !workload->measure(&result->shape, &footprint, &ignored))
         return false;
     result->rate = footprint.items / result->median_ms * 1e3;
-    text_format(result->device, sizeof result->device, "%s%s", json_text(record, "device"),
-                text_equal(json_text(record, "backend"), "opencl") ? " (OpenCL)" : "");
-    text_flatten(result->device);
+    text_copy(result->device, sizeof result->device, device_label(record).text);
     for (int i = 0; i < catalog->variants.count; i++)
         if (text_equal(catalog->variants.items[i]->name, result->name)) {
             result->variant = catalog->variants.items[i];
@@ -92,35 +97,99 @@ static void keep_one_version(struct results *results)
     results->count = kept;
 }
 
-static bool read_results(struct results *results, struct error *error)
+static bool read_results(struct results *results, const struct catalog *catalog, struct error *error)
 {
-    struct catalog catalog = {.variants = variants_of(results->workload)};
-    for (int i = 0; i < catalog.variants.count; i++)
-        catalog.hashes[i] = source_hash(catalog.variants.items[i]->file);
     results->items = allocate((size_t)cJSON_GetArraySize(results->records), sizeof *results->items, error);
     if (!results->items)
         return false;
     const cJSON *record;
     cJSON_ArrayForEach (record, results->records)
-        results->count += read_result(results->workload, &catalog, record, &results->items[results->count]);
+        results->count += read_result(results->workload, catalog, record, &results->items[results->count]);
     qsort(results->items, results->count, sizeof *results->items, compare_results);
     keep_one_version(results);
     return true;
 }
 
-struct results *results_load(const char *db_path, const struct workload *workload, struct error *error)
+static const char *hash_today(const struct catalog *catalog, const char *variant)
 {
+    for (int i = 0; i < catalog->variants.count; i++)
+        if (text_equal(catalog->variants.items[i]->name, variant))
+            return catalog->hashes[i].text;
+    return "";
+}
+
+/* Adds the best record of each series at `wanted`. It notes the shape measured
+ * last. */
+static bool add_bests(struct store *store, struct results *results, const struct catalog *catalog,
+                      const struct values *wanted, struct values *latest, struct error *error)
+{
+    const struct workload *workload = results->workload;
+    sqlite3_stmt *best = NULL,
+                 *series = store_prepare(store,
+                                         "SELECT id, variant, shape, last_ok_at FROM index_series WHERE "
+                                         "workload = ?1 AND last_ok_at IS NOT NULL",
+                                         TEXTS(workload->name), error);
+    char latest_at[32] = "";
+    bool ok = series != NULL;
+    while (store_next(store, series, &ok, error)) {
+        struct values shape;
+        cJSON *object = cJSON_Parse(store_text(series, 2)), *record = NULL;
+        bool is_known = read_shape(workload, object, &shape);
+        cJSON_Delete(object);
+        if (is_known && strcmp(store_text(series, 3), latest_at) >= 0) {
+            text_copy(latest_at, sizeof latest_at, store_text(series, 3));
+            *latest = shape;
+        }
+        if (is_known && workload_shapes_agree(workload, &shape, wanted, false))
+            ok = series_best(store, &best, sqlite3_column_int64(series, 0),
+                             hash_today(catalog, store_text(series, 1)), &record, error);
+        cJSON_AddItemToArray(results->records, record);
+    }
+    sqlite3_finalize(best);
+    sqlite3_finalize(series);
+    return ok;
+}
+
+static bool load_records(struct store *store, struct results *results, const struct catalog *catalog,
+                         enum results_scope scope, const struct values *shape, struct error *error)
+{
+    if (scope == RESULTS_ALL) {
+        results->records =
+            records_query(store, "measurement", LATEST_SQL, TEXTS(results->workload->name), error);
+        return results->records != NULL;
+    }
+    struct values latest = {0}, unused;
+    results->records = cJSON_CreateArray();
+    if (!results->records)
+        return FAIL_MEMORY(error);
+    if (!add_bests(store, results, catalog, shape, &latest, error))
+        return false;
+    return scope != RESULTS_BEST_AT_MAIN_SHAPE || results->records->child || latest.count == 0 ||
+           add_bests(store, results, catalog, &latest, &unused, error);
+}
+
+struct results *results_load_scope(const char *db_path, const struct workload *workload,
+                                   enum results_scope scope, const struct values *shape, struct error *error)
+{
+    struct catalog catalog = {.variants = variants_of(workload)};
+    for (int i = 0; i < catalog.variants.count; i++)
+        catalog.hashes[i] = source_hash(catalog.variants.items[i]->file);
     struct store *store = store_open(db_path, STORE_READ, error);
     struct results *results = store ? allocate(1, sizeof *results, error) : NULL;
-    if (results) {
+    if (results)
         results->workload = workload;
-        results->records = records_query(store, "measurement", LATEST_SQL, TEXTS(workload->name), error);
-    }
+    bool ok = results && load_records(store, results, &catalog, scope, shape, error) &&
+              read_results(results, &catalog, error);
     store_close(store);
-    if (results && results->records && read_results(results, error))
+    if (ok)
         return results;
     results_destroy(results);
     return NULL;
+}
+
+struct results *results_load(const char *db_path, const struct workload *workload, struct error *error)
+{
+    return results_load_scope(db_path, workload, RESULTS_ALL, NULL, error);
 }
 
 void results_destroy(struct results *results)

@@ -29,6 +29,15 @@ struct results {
 struct results *results_load(const char *db_path, const struct workload *workload, struct error *error);
 void results_destroy(struct results *results);
 
+/* Loading less is far faster on a large log. */
+enum results_scope {
+    RESULTS_ALL,
+    RESULTS_BEST_AT_SHAPE,      /* only those that are is_best, at `shape`, implied dimensions aside */
+    RESULTS_BEST_AT_MAIN_SHAPE, /* the same; but if there are none, the ones at the shape measured last */
+};
+struct results *results_load_scope(const char *db_path, const struct workload *workload,
+                                   enum results_scope scope, const struct values *shape, struct error *error);
+
 /* The shape to show when none is asked for: the default one if it has results, else the one measured last. */
 struct values results_main_shape(const struct results *results);
 

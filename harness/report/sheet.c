@@ -71,7 +71,7 @@ size_t sheet_row_count(const struct sheet *sheet)
     return sheet->cell_count && sheet->column_count ? sheet->cell_count / (size_t)sheet->column_count - 1 : 0;
 }
 
-static const char *cell_at(const struct sheet *sheet, size_t row, int column)
+const char *sheet_cell_at(const struct sheet *sheet, size_t row, int column)
 {
     return sheet->cells[row * (size_t)sheet->column_count + (size_t)column];
 }
@@ -94,14 +94,19 @@ static int column_width(const struct sheet *sheet, int column)
 {
     int64_t width = 0;
     for (size_t row = 1; row <= sheet_row_count(sheet); row++)
-        width = max_i64(width, printed_width(cell_at(sheet, row, column)));
-    return width ? (int)max_i64(width, printed_width(cell_at(sheet, 0, column))) : 0;
+        width = max_i64(width, printed_width(sheet_cell_at(sheet, row, column)));
+    return width ? (int)max_i64(width, printed_width(sheet_cell_at(sheet, 0, column))) : 0;
+}
+
+bool sheet_column_is_empty(const struct sheet *sheet, int column)
+{
+    return column_width(sheet, column) == 0;
 }
 
 static void print_row(const struct sheet *sheet, size_t row, const int *widths, FILE *stream)
 {
     for (int column = 0; column < sheet->column_count; column++) {
-        const char *text = cell_at(sheet, row, column);
+        const char *text = sheet_cell_at(sheet, row, column);
         int padding = widths[column] - printed_width(text);
         if (widths[column] == 0)
             continue;

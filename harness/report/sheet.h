@@ -34,6 +34,10 @@ struct rate_text rate_describe(double rate);
 
 size_t sheet_row_count(const struct sheet *sheet);
 
+/* Row 0 holds the headings. */
+const char *sheet_cell_at(const struct sheet *sheet, size_t row, int column);
+bool sheet_column_is_empty(const struct sheet *sheet, int column);
+
 /* Prints the table, without columns that are empty, and frees it. */
 bool sheet_finish(struct sheet *sheet, FILE *stream, struct error *error);
 void sheet_discard(struct sheet *sheet);

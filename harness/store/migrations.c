@@ -55,9 +55,10 @@ static const char INDEX_TABLES[] =
     "CREATE INDEX index_batches_by_series ON index_batches (series);"
     "CREATE INDEX index_batches_by_commit ON index_batches (git_commit, git_dirty);"
     "CREATE TABLE index_timings ("
-    "  batch INTEGER, measurement INTEGER, point INTEGER, has_samples INTEGER,"
-    "  median_ms REAL, low_ms REAL, high_ms REAL, resident_ms REAL, resident_low_ms REAL,"
-    "  resident_high_ms REAL, PRIMARY KEY (batch, measurement)) WITHOUT ROWID;";
+    "  batch INTEGER, measurement INTEGER, point INTEGER,"
+    "  sample_count INTEGER, median_ms REAL, low_ms REAL, high_ms REAL,"
+    "  resident_count INTEGER, resident_ms REAL, resident_low_ms REAL, resident_high_ms REAL,"
+    "  PRIMARY KEY (batch, measurement)) WITHOUT ROWID;";
 
 /* clang-format off */
 #define SERIES_OF(row)                                                                              \
@@ -71,7 +72,9 @@ static const char INDEX_FEED[] =
     "  coalesce(backend, '') AS backend, coalesce(run, '') AS run, coalesce(git_commit, '') AS git_commit,"
     "  coalesce(git_dirty, 0) AS git_dirty, coalesce(source_hash, '') AS source_hash,"
     "  coalesce(pattern, '') AS pattern, coalesce(measured_at, '') AS measured_at,"
-    "  samples_ms IS NOT NULL AS has_samples, iif(status = 'ok', median_ms, NULL) AS median_ms, low_ms, high_ms,"
+    "  iif(json_valid(samples_ms), json_array_length(samples_ms), 0) AS sample_count,"
+    "  iif(json_valid(resident_samples_ms), json_array_length(resident_samples_ms), 0) AS resident_count,"
+    "  iif(status = 'ok', median_ms, NULL) AS median_ms, low_ms, high_ms,"
     "  iif(status = 'ok', resident_ms, NULL) AS resident_ms, resident_low_ms, resident_high_ms"
     "  FROM measurements;"
     "CREATE TRIGGER index_add INSTEAD OF INSERT ON index_feed BEGIN"
@@ -87,8 +90,8 @@ static const char INDEX_FEED[] =
     "      NEW.source_hash, NEW.pattern, NEW.measured_at)"
     "    ON CONFLICT (run, series, git_commit, git_dirty, source_hash, pattern)"
     "    DO UPDATE SET measured_at = NEW.measured_at WHERE NEW.measured_at < measured_at;"
-    "  INSERT INTO index_timings SELECT b.id, NEW.id, p.id, NEW.has_samples, NEW.median_ms, NEW.low_ms,"
-    "      NEW.high_ms, NEW.resident_ms, NEW.resident_low_ms, NEW.resident_high_ms"
+    "  INSERT INTO index_timings SELECT b.id, NEW.id, p.id, NEW.sample_count, NEW.median_ms, NEW.low_ms,"
+    "      NEW.high_ms, NEW.resident_count, NEW.resident_ms, NEW.resident_low_ms, NEW.resident_high_ms"
     "    FROM index_points p CROSS JOIN index_batches b"
     "    WHERE p.series = " SERIES_OF("NEW") " AND p.params = NEW.params AND b.series = p.series"
     "      AND b.run = NEW.run AND b.git_commit = NEW.git_commit AND b.git_dirty = NEW.git_dirty"

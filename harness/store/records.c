@@ -200,6 +200,15 @@ cJSON *measurement_read(struct store *store, int64_t id, struct error *error)
     return record;
 }
 
+cJSON *record_excerpt(const cJSON *record, const char *kind, const char *const *keys)
+{
+    cJSON *excerpt = cJSON_CreateObject();
+    cJSON_AddStringToObject(excerpt, "kind", kind);
+    for (; *keys; keys++)
+        json_set(excerpt, *keys, cJSON_Duplicate(json_member(record, *keys), true));
+    return excerpt;
+}
+
 struct timestamp timestamp_now(void)
 {
     struct timespec now;

@@ -35,6 +35,9 @@ cJSON *records_collect(struct store *store, const char *kind, sqlite3_stmt *quer
 /* A measurement by the log's own id. */
 cJSON *measurement_read(struct store *store, int64_t id, struct error *error);
 
+/* A new record of this kind with copies of the members `keys` (ended by NULL), as far as they exist. */
+cJSON *record_excerpt(const cJSON *record, const char *kind, const char *const *keys);
+
 /* The present time as the log writes it: UTC, to the millisecond. */
 struct timestamp {
     char text[32];

@@ -4,7 +4,8 @@ load ../common
 @test "a sweep covers 3 block sizes by 3 lengths and names the best" {
     exits 0 "$FAST" --variant v0.4 --sweep --sample-seconds 0.001 --json
     holds 'map(select(.kind == "measurement" and .status == "ok") | [.params.block_size, .shape.spectra]) | unique | length == 9'
-    holds '.[-1].kind == "best" and .[-1].rate == (map(.rate) | max)'
+    holds '.[-1].kind == "best" and .[-1].shape == max_by(.rate).shape'
+    holds '.[-1] | .rounds >= 8 and ([.params, .rivals[].params] | unique | length == 3) and .tied == any(.rivals[]; .verdict != "slower")'
     [ "$(rows)" -eq 9 ]
 }
 

@@ -1,0 +1,17 @@
+/* Prints the rows of a comparison, logged or live. */
+#pragma once
+
+#include "harness/report/diff.h"
+#include "harness/report/sheet.h"
+
+enum { DIFF_DEFAULT_LIMIT = 50 };
+
+/* Starts zeroed but for is_json. */
+struct diff_display {
+    bool is_json;
+    cJSON *rows, *summary;
+};
+
+/* A diff_listener. Text appears when the summary comes. */
+bool diff_display_row(const cJSON *row, void *display, struct error *error);
+void diff_display_clear(struct diff_display *display);

@@ -1,0 +1,127 @@
+#include "harness/cli/sweep_display.h"
+
+#include "harness/base/text.h"
+#include "harness/cli/progress.h"
+#include "harness/cli/tally.h"
+#include "harness/store/records.h"
+#include "harness/store/run_search.h"
+#include "harness/tune/leaders.h"
+#include "harness/tune/sweep.h"
+
+struct display {
+    const struct workload *workload;
+    bool is_json;
+    struct progress progress;
+    struct tally tally;
+    char device[256]; /* the one last named */
+};
+
+static void print_measurement(const struct display *display, const char *prefix, const cJSON *record)
+{
+    printf("%s%s: ", prefix, point_describe(record).text);
+    if (status_of(record) != STATUS_OK) {
+        printf("%s: %s\n", json_text(record, "status"), json_text(record, "message"));
+        return;
+    }
+    printf("%.4g ms, %s %s/s", json_number(record, "median_ms"),
+           rate_describe(json_number(record, "rate")).text, display->workload->unit);
+    const cJSON *stages = json_member(record, "stages_ms"), *stage;
+    cJSON_ArrayForEach (stage, stages)
+        printf("%s%s %.3g%s", stage == stages->child ? " (" : ", ", stage->string, stage->valuedouble,
+               stage->next ? "" : ")");
+    if (json_member(record, "resident_ms"))
+        printf("; resident %.4g ms", json_number(record, "resident_ms"));
+    putchar('\n');
+}
+
+static bool show(const cJSON *record, bool is_old, void *context, struct error *error)
+{
+    struct display *display = context;
+    progress_hide(&display->progress);
+    tally_add(&display->tally, record);
+    if (is_old && display->progress.skipped++ == 0)
+        fprintf(stderr, "resuming an unfinished run; --fresh would start again\n");
+    if (!is_old && display->is_json && !json_print_line(stdout, record, error))
+        return false;
+    if (!is_old && !display->is_json) {
+        if (!text_equal(display->device, json_text(record, "device")))
+            printf("On %s (%s):\n", json_text(record, "device"), json_text(record, "backend"));
+        text_copy(display->device, sizeof display->device, json_text(record, "device"));
+        print_measurement(display, "  ", record);
+        fflush(stdout);
+    }
+    display->progress.done++;
+    progress_show(&display->progress);
+    return true;
+}
+
+void print_rivals(const cJSON *best)
+{
+    const cJSON *rival;
+    cJSON_ArrayForEach (rival, json_member(best, "rivals"))
+        printf("  Measured again, it %s %s, which takes %s times as long\n",
+               text_equal(json_text(rival, "verdict"), verdict_name(VERDICT_SLOWER)) ? "beats" : "ties with",
+               values_describe_json(json_member(rival, "params")).text, ratio_describe(rival).text);
+}
+
+static bool print_best(const struct display *display, const cJSON *best, struct error *error)
+{
+    if (json_member(best, "unconfirmed"))
+        fprintf(stderr, "the leaders of %s could not be measured again: %s\n", json_text(best, "variant"),
+                json_text(best, "unconfirmed"));
+    if (display->is_json)
+        return json_print_line(stdout, best, error);
+    print_measurement(display, cJSON_IsTrue(json_member(best, "tied")) ? "Best (a tie): " : "Best: ", best);
+    print_rivals(best);
+    fflush(stdout);
+    return true;
+}
+
+static bool name_winners(const struct display *display, const struct experiment *experiment,
+                         const cJSON *records, const char *db_path, struct error *error)
+{
+    struct arena arena = {0};
+    cJSON *outcome = cJSON_CreateArray();
+    bool ok = true;
+    for (int v = 0; ok && v < experiment->variants.count; v++) {
+        cJSON *best;
+        ok = leaders_settle(experiment, experiment->variants.items[v], records, &arena, &best, error) &&
+             (!best || print_best(display, best, error));
+        if (best)
+            cJSON_AddItemToArray(outcome,
+                                 record_excerpt(best, "best",
+                                                TEXTS("variant", "shape", "params", "median_ms", "uid",
+                                                      "rivals", "tied", "rounds", "unconfirmed")));
+        cJSON_Delete(best);
+    }
+    arena_close(&arena);
+    struct store *store = ok ? store_open(db_path, STORE_WRITE, error) : NULL;
+    ok = store && run_set_outcome(store, json_text(records->child, "run"), outcome, error);
+    store_close(store);
+    cJSON_Delete(outcome);
+    return ok;
+}
+
+bool sweep_display(const struct invocation *invocation, const struct experiment *experiment,
+                   struct run_labels labels, struct error *error)
+{
+    struct display display = {.workload = experiment->workload,
+                              .is_json = option_is_given(invocation, "json"),
+                              .progress = progress_start(experiment_point_count(experiment))};
+    cJSON *command = invocation_to_json(invocation);
+    struct campaign_settings settings = {.db_path = option_text(invocation, "db"),
+                                         .command = command,
+                                         .is_fresh = option_is_given(invocation, "fresh") || labels.rerun_of,
+                                         .labels = labels,
+                                         .listener = show,
+                                         .context = &display};
+    cJSON *records = sweep_run(experiment, settings, error);
+    progress_hide(&display.progress);
+    bool ok = records && (display.progress.total <= experiment->variants.count ||
+                          name_winners(&display, experiment, records, settings.db_path, error));
+    if (ok && !display.is_json && display.tally.counts[STATUS_OK] > 0)
+        printf("Logged as run %s\n", short_uid(json_text(records->child, "run")).text);
+    cJSON_Delete(records);
+    cJSON_Delete(command);
+    return ok && tally_verdict(&display.tally, error);
+}

@@ -1,0 +1,84 @@
+#include "harness/report/changes.h"
+
+#include <stdlib.h>
+
+#include "harness/base/text.h"
+#include "harness/catalog/variant.h"
+#include "harness/report/source_diff.h"
+#include "harness/store/run_search.h"
+#include "harness/store/series.h"
+#include "harness/store/sources.h"
+
+/* The row of the same variant; of several, one on the same device. */
+static const cJSON *find_counterpart(const cJSON *rows, const cJSON *then)
+{
+    const cJSON *found = NULL, *row;
+    cJSON_ArrayForEach (row, rows)
+        if (text_equal(json_text(row, "variant"), json_text(then, "variant")) &&
+            (!found || text_equal(json_text(row, "device"), json_text(then, "device"))))
+            found = row;
+    return found;
+}
+
+static cJSON *make_change(const char *what, const char *then, const char *now)
+{
+    if (text_equal(then, now))
+        return NULL;
+    cJSON *change = cJSON_CreateObject();
+    cJSON_AddStringToObject(change, "kind", "change");
+    cJSON_AddStringToObject(change, "what", what);
+    cJSON_AddStringToObject(change, "then", then);
+    cJSON_AddStringToObject(change, "now", now);
+    return change;
+}
+
+/* Takes the change, which may be NULL. */
+static void add_once(cJSON *changes, cJSON *change)
+{
+    const cJSON *other;
+    cJSON_ArrayForEach (other, changes)
+        if (cJSON_Compare(other, change, true)) {
+            cJSON_Delete(change);
+            return;
+        }
+    cJSON_AddItemToArray(changes, change);
+}
+
+static bool add_source_diff(struct store *store, const cJSON *now, cJSON *change, struct error *error)
+{
+    const struct variant *variant = variant_of_record(now);
+    cJSON *before = sources_load(store, json_text(change, "then"), error);
+    cJSON *after =
+        variant ? sources_of_variant(variant) : sources_load(store, json_text(change, "now"), error);
+    bool ok = before && after;
+    if (ok && before->child && after->child) {
+        char *text = source_diff(before, after, error);
+        ok = text && cJSON_AddStringToObject(change, "diff", text);
+        free(text);
+    }
+    cJSON_AddStringToObject(change, "variant", json_text(now, "variant"));
+    cJSON_Delete(before);
+    cJSON_Delete(after);
+    return ok;
+}
+
+cJSON *changes_between(struct store *store, const cJSON *then, const cJSON *now, struct error *error)
+{
+    cJSON *changes = cJSON_CreateArray();
+    bool ok = changes || FAIL_MEMORY(error);
+    for (const cJSON *old = then->child; ok && old; old = old->next) {
+        const cJSON *new = find_counterpart(now, old);
+        if (!new)
+            continue;
+        for (const char *const *key = TEXTS("device", "backend", "driver", "compiler", "flags"); *key; key++)
+            add_once(changes, make_change(*key, json_text(old, *key), json_text(new, *key)));
+        add_once(changes, make_change("commit", short_commit(old).text, short_commit(new).text));
+        cJSON *source = make_change("source", json_text(old, "source_hash"), json_text(new, "source_hash"));
+        ok = !source || add_source_diff(store, new, source, error);
+        add_once(changes, source);
+    }
+    if (ok)
+        return changes;
+    cJSON_Delete(changes);
+    return NULL;
+}

@@ -1,0 +1,9 @@
+/* What differs between the circumstances of two runs. */
+#pragma once
+
+#include "harness/store/store.h"
+
+/* From two arrays as runs_provenance gives them: a record of kind "change" for each difference in a variant's
+ * "source", "device", "backend", "driver", "compiler", "flags" or "commit". It has "what", "then" and "now";
+ * one of source also has "variant" and, if the texts are known, "diff". */
+cJSON *changes_between(struct store *store, const cJSON *then, const cJSON *now, struct error *error);

@@ -1,0 +1,259 @@
+#include "harness/report/page.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "harness/base/embedded.h"
+#include "harness/base/text.h"
+#include "harness/report/cells.h"
+#include "harness/report/gnuplot.h"
+#include "harness/report/html.h"
+#include "harness/report/run_sheets.h"
+#include "harness/report/timeline.h"
+#include "harness/store/records.h"
+#include "harness/store/run_search.h"
+#include "harness/store/series.h"
+
+/* A browser slows down on longer tables. */
+enum { FASTEST_MAX = 2000, RUNS_MAX = 500, COMMITS_MAX = 30, COMMIT_FIGURES_MAX = 12 };
+
+void page_give_up_figures(struct page *page, const struct error *reason)
+{
+    page->lacks_figures = true;
+    html_element(page->stream, "p class=note", "Figures are missing: %s", reason->message);
+    fprintf(stderr, "the report lacks figures: %s\n", reason->message);
+}
+
+static bool has_variant(const char *list, const char *name)
+{
+    size_t length = strlen(name);
+    for (const char *at = strstr(list, name); at; at = strstr(at + 1, name))
+        if ((at == list || at[-1] == ',') && (!at[length] || at[length] == ','))
+            return true;
+    return false;
+}
+
+/* Users' own kernels are workloads that this build does not know, and have no such part. */
+static bool add_known_part(struct page *page, const char *name, struct error *error)
+{
+    const struct filter *filter = page->filter;
+    struct view_request request = {.device = filter->device[0] ? filter->device : NULL};
+    struct error unknown;
+    const struct workload *workload = workload_find(name, &unknown);
+    if (!workload || !workload_complete_shape(workload, &filter->shape, &request.shape, &unknown))
+        return true;
+    struct variant_list all = variants_of(workload);
+    for (int v = 0; v < all.count; v++)
+        if (has_variant(filter->variants, all.items[v]->name))
+            request.variants.items[request.variants.count++] = all.items[v];
+    struct results *results = results_load(page->store->path, workload, error);
+    request.results = results;
+    if (results && filter->shape.count == 0)
+        request.shape = results_main_shape(results);
+    bool ok = results && page_add_ladders(page, &request, error);
+    results_destroy(results);
+    return ok;
+}
+
+static void add_fastest_row(struct sheet *sheet, const cJSON *record, const char *hash_today)
+{
+    char of_bound[64];
+    text_format(of_bound, sizeof of_bound, "%% of %s", json_text(record, "bound"));
+    cell_text(sheet, record, "variant");
+    sheet_cell(sheet, "%s", device_label(record).text);
+    cell_values(sheet, record, "shape");
+    cell_values(sheet, record, "params");
+    cells_speed(sheet, record);
+    sheet_number(sheet, 100 * json_number(record, "share"), 0, of_bound);
+    cell_id(sheet, record, "run");
+    sheet_cell(sheet, "%s",
+               hash_today[0] && !text_equal(hash_today, json_text(record, "source_hash")) ? "stale" : "");
+}
+
+static bool add_fastest(struct page *page, const struct filter *filter, struct error *error)
+{
+    struct sheet sheet = {0};
+    cells_text_columns(&sheet, TEXTS("Variant", "Device", "Shape", "Parameters"));
+    cells_number_columns(&sheet, TEXTS("Time, ms", "Rate", "Resident, ms", "Share of ceiling"));
+    cells_text_columns(&sheet, TEXTS("Run", "Remarks"));
+    sqlite3_stmt *best = NULL,
+                 *query = filter_prepare(
+                     page->store, filter,
+                     "SELECT id AS series, workload, variant FROM index_series s WHERE" SERIES_MATCHES
+                     "ORDER BY last_ok_at DESC LIMIT :limit",
+                     error);
+    query_bind_integer(query, ":limit", FASTEST_MAX);
+    cJSON *all_series = records_collect(page->store, "series", query, error);
+    bool ok = all_series != NULL;
+    for (const cJSON *series = ok ? all_series->child : NULL; ok && series; series = series->next) {
+        struct digest today = source_hash_today(series);
+        cJSON *record;
+        ok = series_best(page->store, &best, (int64_t)json_number(series, "series"), today.text, &record,
+                         error);
+        if (record)
+            add_fastest_row(&sheet, record, today.text);
+        cJSON_Delete(record);
+    }
+    html_element(page->stream, "h3", "The fastest point at each shape");
+    if (cJSON_GetArraySize(all_series) == FASTEST_MAX)
+        html_element(page->stream, "p class=note", "The %d measured last.", FASTEST_MAX);
+    cJSON_Delete(all_series);
+    sqlite3_finalize(best);
+    return html_table(page->stream, &sheet, error) && ok;
+}
+
+static bool add_commit_figure(struct page *page, const cJSON *rows, struct error *error)
+{
+    struct figure figure;
+    if (!figure_open(&figure, error))
+        return false;
+    const cJSON *row;
+    figure_begin_data(&figure, "commits"); /* commit, median, low, high */
+    cJSON_ArrayForEach (row, rows) {
+        double median_ms = json_number(row, "median_ms");
+        figure_label(&figure, short_commit(row).text);
+        figure_number(&figure, median_ms);
+        figure_number(&figure, fmin(median_ms, json_number(row, "low_ms")));
+        figure_number(&figure, fmax(median_ms, json_number(row, "high_ms")));
+        figure_end_row(&figure);
+    }
+    figure_end_data(&figure);
+    figure_set_text(&figure, "subject", "%s %s on %s", json_text(rows->child, "workload"),
+                    json_text(rows->child, "variant"), device_label(rows->child).text);
+    figure_set_text(&figure, "shape", "%s", values_describe_json(json_member(rows->child, "shape")).text);
+    char path[PATH_MAX];
+    text_format(path, sizeof path, "%s/commits.svg", page->scratch);
+    struct error reason;
+    bool is_drawn = figure_draw(&figure, "commits", path, &reason);
+    if (!is_drawn)
+        page_give_up_figures(page, &reason);
+    bool ok = !is_drawn || html_picture(page->stream, path, series_label(rows->child).text, error);
+    unlink(path);
+    figure_close(&figure);
+    return ok;
+}
+
+static bool add_commits(struct page *page, const struct filter *filter, struct error *error)
+{
+    struct sheet sheet = {0};
+    cells_text_columns(&sheet, TEXTS("Variant", "Device", "Shape"));
+    timeline_add_columns(&sheet);
+    cJSON *all_series = series_main(page->store, filter, MOST_RUNS, error), *row;
+    bool ok = all_series != NULL;
+    int figure_count = 0;
+    fputs("<h3>History by commit</h3><div class=figures>\n", page->stream);
+    for (const cJSON *series = ok ? all_series->child : NULL; ok && series; series = series->next) {
+        cJSON *rows = timeline_load(page->store, series, filter, COMMITS_MAX, error);
+        cJSON_ArrayForEach (row, rows) {
+            cell_text(&sheet, row, "variant");
+            sheet_cell(&sheet, "%s", device_label(row).text);
+            cell_values(&sheet, row, "shape");
+            timeline_add_cells(&sheet, row);
+        }
+        ok = rows != NULL;
+        if (ok && cJSON_GetArraySize(rows) > 1 && !page->lacks_figures && figure_count++ < COMMIT_FIGURES_MAX)
+            ok = add_commit_figure(page, rows, error);
+        cJSON_Delete(rows);
+    }
+    fputs("</div>\n", page->stream);
+    cJSON_Delete(all_series);
+    ok = html_table(page->stream, &sheet, error) && ok;
+    html_element(page->stream, "p class=note",
+                 "The last %d of each variant. A + marks uncommitted edits. An interval covers the noise "
+                 "within two runs, not drift between them.",
+                 COMMITS_MAX);
+    return ok;
+}
+
+static bool add_workload(struct page *page, const char *name, int number, struct error *error)
+{
+    struct filter filter = *page->filter;
+    char heading[32];
+    filter.workload = name;
+    text_format(heading, sizeof heading, "h2 id=workload-%d", number);
+    html_element(page->stream, heading, "%s", name);
+    return add_known_part(page, name, error) && add_fastest(page, &filter, error) &&
+           add_commits(page, &filter, error);
+}
+
+static bool add_provenance(struct page *page, struct error *error)
+{
+    cJSON *runs = runs_list(page->store, page->filter, RUNS_MAX, error);
+    cJSON *provenance = runs ? runs_provenance_matching(page->store, page->filter, error) : NULL;
+    struct sheet sheets[3] = {0};
+    sheet_of_runs(&sheets[0], runs, true);
+    sheet_of_devices(&sheets[1], provenance);
+    sheet_of_sources(&sheets[2], provenance);
+    const char *const titles[] = {cJSON_GetArraySize(runs) < RUNS_MAX ? "Runs" : "The latest runs",
+                                  "Devices and tools", "Sources"};
+    bool ok = provenance != NULL;
+    html_element(page->stream, "h2 id=provenance", "Provenance");
+    for (size_t i = 0; i < COUNT_OF(sheets); i++) {
+        if (sheet_row_count(&sheets[i]) > 0)
+            html_element(page->stream, "h3", "%s", titles[i]);
+        ok = html_table(page->stream, &sheets[i], error) && ok;
+    }
+    html_element(page->stream, "p class=note", "Written at %s by the harness of commit %s%s, from %s.",
+                 timestamp_now().text, build_git_commit[0] ? short_uid(build_git_commit).text : "unknown",
+                 build_git_dirty ? "+" : "", basename(page->store->path));
+    cJSON_Delete(provenance);
+    cJSON_Delete(runs);
+    return ok;
+}
+
+static bool add_everything(struct page *page, const cJSON *workloads, struct error *error)
+{
+    FILE *stream = page->stream;
+    fprintf(stream,
+            "<!DOCTYPE html>\n<html lang=en><head><meta charset=utf-8>\n"
+            "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; img-src data:;"
+            " style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
+            "<meta name=viewport content=\"width=device-width, initial-scale=1\">\n"
+            "<title>Kernel performance report</title>\n<style>\n%s</style></head>\n"
+            "<body><h1>Kernel performance report</h1><nav>",
+            embedded_text("harness/report/page.css"));
+    int number = 0;
+    const cJSON *workload;
+    cJSON_ArrayForEach (workload, workloads) {
+        char link[48];
+        text_format(link, sizeof link, "a href=\"#workload-%d\"", ++number);
+        html_element(stream, link, "%s", json_text(workload, "workload"));
+    }
+    fputs("<a href=\"#provenance\">Provenance</a></nav>\n", stream);
+    if (!workloads->child) {
+        html_element(stream, "p", "The log has no such measurement yet.");
+        fprintf(stderr, "the log has no such measurement yet; `harness --variant all --sweep` makes some\n");
+    }
+    bool ok = true;
+    number = 0;
+    cJSON_ArrayForEach (workload, workloads)
+        ok = ok && add_workload(page, json_text(workload, "workload"), ++number, error);
+    ok = ok && add_provenance(page, error);
+    fprintf(stream, "\n<script>\n%s</script></body></html>\n", embedded_text("harness/report/page.js"));
+    return ok;
+}
+
+bool page_write(struct store *store, const struct filter *filter, FILE *stream, struct error *error)
+{
+    struct page page = {.stream = stream, .store = store, .filter = filter};
+    const char *temporary = getenv("TMPDIR");
+    text_format(page.scratch, sizeof page.scratch, "%s/harness-XXXXXX",
+                temporary && temporary[0] ? temporary : "/tmp");
+    if (!mkdtemp(page.scratch))
+        return FAIL(error, ERROR_SYSTEM, "cannot make %s: %s; set TMPDIR to a writable directory",
+                    page.scratch, strerror(errno));
+    sqlite3_stmt *query = filter_prepare(
+        store, filter,
+        "SELECT DISTINCT workload FROM index_series s WHERE last_ok_at IS NOT NULL AND" SERIES_MATCHES
+        "ORDER BY workload != :first, workload",
+        error);
+    query_bind_text(query, ":first", workload_find(NULL, error)->name);
+    cJSON *workloads = records_collect(store, "workload", query, error);
+    bool ok = workloads && add_everything(&page, workloads, error);
+    cJSON_Delete(workloads);
+    rmdir(page.scratch);
+    return ok;
+}

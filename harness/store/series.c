@@ -1,0 +1,126 @@
+#include "harness/store/series.h"
+
+#include <math.h>
+
+#include "harness/plan/source.h"
+#include "harness/store/records.h"
+
+/* Keyed by workload. The dimensions that the filter gives replace the defaults. */
+static cJSON *default_shapes(const struct filter *filter)
+{
+    cJSON *shapes = cJSON_CreateObject();
+    for (const struct workload *const *workload = all_workloads; *workload; workload++) {
+        struct values shape;
+        struct error of_another_workload;
+        if (workload_complete_shape(*workload, &filter->shape, &shape, &of_another_workload))
+            json_set(shapes, (*workload)->name, values_to_json(&shape));
+    }
+    return shapes;
+}
+
+cJSON *series_main(struct store *store, const struct filter *filter, enum series_preference preference,
+                   struct error *error)
+{
+    static const char sql[] =
+        "SELECT series, workload, variant, device, backend FROM (SELECT id AS series, workload, variant, "
+        "device, backend,"
+        "    max((workload || shape IN (SELECT key || value FROM json_each(:defaults)))"
+        "      || printf('%012d', iif(:by_points, (SELECT count(*) FROM index_points WHERE series = s.id),"
+        "        (SELECT count(*) FROM index_batches WHERE series = s.id))) || last_ok_at)"
+        "  FROM index_series s WHERE last_ok_at IS NOT NULL AND" SERIES_MATCHES
+        "    AND (:tag || :commit || :since || :until = ''"
+        "      OR EXISTS (SELECT 1 FROM index_batches b WHERE series = s.id AND" BATCH_MATCHES "))"
+        "  GROUP BY workload, variant, device, backend) ORDER BY workload, device, backend, length(variant), "
+        "variant";
+    sqlite3_stmt *query = filter_prepare(store, filter, sql, error);
+    query_bind_integer(query, ":by_points", preference == MOST_POINTS);
+    query_bind_json(query, ":defaults", default_shapes(filter));
+    return records_collect(store, "series", query, error);
+}
+
+bool series_best(struct store *store, sqlite3_stmt **query, int64_t series, const char *source_hash,
+                 cJSON **record, struct error *error)
+{
+#define OK_POINTS "index_points WHERE series = :series AND median_ms IS NOT NULL"
+    static const char sql[] =
+        "SELECT * FROM measurements WHERE id = (SELECT measurement FROM " OK_POINTS
+        " AND source_hash = coalesce("
+        "    (SELECT source_hash FROM " OK_POINTS " AND source_hash = nullif(:hash, '')),"
+        "    (SELECT source_hash FROM (SELECT source_hash, max(measured_at) FROM " OK_POINTS ")))"
+        "  ORDER BY median_ms LIMIT 1)";
+    if (!*query)
+        *query = store_prepare(store, sql, NULL, error);
+    query_bind_integer(*query, ":series", series);
+    query_bind_text(*query, ":hash", source_hash);
+    bool ok = *query != NULL;
+    *record = store_next(store, *query, &ok, error) ? record_read(*query, "measurement") : NULL;
+    sqlite3_reset(*query);
+    return ok;
+}
+
+const struct variant *variant_of_record(const cJSON *record)
+{
+    struct error unknown;
+    const struct workload *workload = workload_find(json_text(record, "workload"), &unknown);
+    return workload ? variant_find(workload, json_text(record, "variant"), &unknown) : NULL;
+}
+
+struct digest source_hash_today(const cJSON *record)
+{
+    const struct variant *variant = variant_of_record(record);
+    return variant ? source_hash(variant->file) : (struct digest){""};
+}
+
+bool batch_reader_open(struct batch_reader *reader, struct store *store, bool is_resident,
+                       struct error *error)
+{
+#define TIMES(columns) \
+    "SELECT measurement, point, " columns " FROM index_timings WHERE batch = ?1 ORDER BY measurement DESC"
+    *reader = (struct batch_reader){.store = store};
+    reader->query =
+        store_prepare(store,
+                      is_resident ? TIMES("resident_count, resident_ms, resident_low_ms, resident_high_ms")
+                                  : TIMES("sample_count, median_ms, low_ms, high_ms"),
+                      NULL, error);
+    return reader->query && store_execute(store, "BEGIN", error) &&
+           store_query_integer(store, "SELECT max(id) + 1 FROM index_points", NULL, &reader->point_limit,
+                               error);
+}
+
+void batch_reader_close(struct batch_reader *reader)
+{
+    sqlite3_finalize(reader->query);
+    if (reader->store)
+        sqlite3_exec(reader->store->db, "COMMIT", NULL, NULL, NULL);
+    *reader = (struct batch_reader){0};
+}
+
+void batch_reader_seek(struct batch_reader *reader, int64_t batch)
+{
+    sqlite3_reset(reader->query);
+    sqlite3_bind_int64(reader->query, 1, batch);
+}
+
+static double read_ms(sqlite3_stmt *row, int column)
+{
+    double ms = sqlite3_column_double(row, column);
+    return ms > 0 ? ms : NAN;
+}
+
+bool batch_reader_next(struct batch_reader *reader, struct logged_time *time, bool *ok, struct error *error)
+{
+    sqlite3_stmt *row = reader->query;
+    if (!store_next(reader->store, row, ok, error))
+        return false;
+    *time = (struct logged_time){sqlite3_column_int64(row, 0),
+                                 sqlite3_column_int64(row, 1),
+                                 sqlite3_column_int(row, 2),
+                                 read_ms(row, 3),
+                                 read_ms(row, 4),
+                                 read_ms(row, 5)};
+    if (time->point < 1 || time->point >= reader->point_limit)
+        *ok = FAIL(error, ERROR_INPUT,
+                   "the index tables of %s were edited; export it, and import that into a new log",
+                   reader->store->path);
+    return *ok;
+}
