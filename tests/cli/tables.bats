@@ -36,6 +36,23 @@ row() {
     [ -z "$(harness export)" ]
 }
 
+@test "the table comes as CSV and LaTeX too, where text stays text" {
+    row v0.1 256 45000 1 1 '.device = "=1+1, \"x\" \\input{a}_50% & $"' | harness import -
+    harness table --format csv >table.csv
+    [ "$(sqlite3 :memory: '.import --csv table.csv t' "SELECT device, rate, [shape.spectra] FROM t WHERE kind = 'table_row'")" = \
+        "'"'=1+1, "x" \input{a}_50% & $|45000000|45000' ]
+    exits 0 harness table --format latex
+    grep -F '\textbackslash{}input\{a\}\_50\% \& \$ & ' out
+    grep -F '45.0 M & 100\% &' out
+    refuses 2 'unknown format' harness table --format word
+}
+
+@test "without results at the default shape, the table shows the shape measured last" {
+    { row v0.1 256 2000 1 2 && row v0.1 256 1000 1 1; } | harness import -
+    exits 0 harness table --json
+    holds 'map(select(.kind == "table_row") | .shape.spectra) == [2000]'
+}
+
 @test "all four plots are drawn, and a device's name runs nothing" {
     name='`touch hacked` \"; system \"touch hacked\" @x '"'"'\nEND_OF_DATA\n!touch hacked'
     for point in '128 1000 0.1' '256 1000 0.2' '128 45000 2' '256 45000 1'; do
