@@ -2,10 +2,37 @@
 
 #include <string.h>
 
+static struct added_file {
+    struct embedded_file file;
+    struct added_file *next;
+    char strings[];
+} * added_files;
+
+bool embedded_add(const char *path, const char *text, struct error *error)
+{
+    size_t path_bytes = strlen(path) + 1, text_bytes = strlen(text) + 1;
+    struct added_file *added = allocate(1, sizeof *added + path_bytes + text_bytes, error);
+    if (!added)
+        return false;
+    added->file.path = memcpy(added->strings, path, path_bytes);
+    added->file.text = memcpy(added->strings + path_bytes, text, text_bytes);
+    added->next = added_files;
+    added_files = added;
+    return true;
+}
+
+static bool has_path(const struct embedded_file *file, const char *path, size_t path_length)
+{
+    return strncmp(file->path, path, path_length) == 0 && file->path[path_length] == '\0';
+}
+
 const struct embedded_file *embedded_find(const char *path, size_t path_length)
 {
+    for (const struct added_file *added = added_files; added; added = added->next)
+        if (has_path(&added->file, path, path_length))
+            return &added->file;
     for (const struct embedded_file *file = embedded_files; file->path; file++)
-        if (strncmp(file->path, path, path_length) == 0 && file->path[path_length] == '\0')
+        if (has_path(file, path, path_length))
             return file;
     return NULL;
 }

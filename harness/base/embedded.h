@@ -1,7 +1,7 @@
 /* What the build writes into the program, so that it runs without its checkout. */
 #pragma once
 
-#include <stddef.h>
+#include "harness/base/error.h"
 
 /* Kernels, variant descriptors, plot scripts and published figures, by their paths in the checkout. */
 struct embedded_file {
@@ -13,6 +13,10 @@ struct embedded_file {
 extern const struct embedded_file embedded_files[];
 
 const struct embedded_file *embedded_find(const char *path, size_t path_length);
+
+/* Adds a copy of a user's file for the rest of this process, so that it is hashed and logged as a variant's
+ * sources are. It hides any earlier file of that path. Only one thread may be running. */
+bool embedded_add(const char *path, const char *text, struct error *error);
 
 /* The text of a file, or NULL. */
 const char *embedded_text(const char *path);

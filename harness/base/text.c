@@ -60,6 +60,12 @@ bool text_ends_with(const char *text, const char *suffix)
     return length >= suffix_length && strcmp(text + length - suffix_length, suffix) == 0;
 }
 
+bool text_is_identifier(const char *text)
+{
+    static const char allowed[] = "0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    return text[0] > '9' && !text[strspn(text, allowed)];
+}
+
 bool text_to_integer(const char *text, int64_t *value)
 {
     char *end;

@@ -17,6 +17,9 @@ bool text_equal(const char *a, const char *b);
 bool text_starts_with(const char *text, const char *prefix);
 bool text_ends_with(const char *text, const char *suffix);
 
+/* True for a name that C allows. */
+bool text_is_identifier(const char *text);
+
 /* Parses a whole string as a decimal integer. */
 bool text_to_integer(const char *text, int64_t *value);
 

@@ -39,6 +39,9 @@ struct variant {
 
     /* Describes the work for plan->shape, plan->params and plan->device, or declines it. */
     void (*describe)(struct plan *plan);
+
+    /* Where a point's numbers stand for other values, this gives those for the log. Optional. */
+    cJSON *(*spell_params)(const struct variant *variant, const struct values *params);
 };
 
 #define PARAMETERS(...) ((const struct parameter *const[]){__VA_ARGS__, NULL})

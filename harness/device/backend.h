@@ -20,8 +20,11 @@ struct backend_calls {
     void *(*pin)(struct device *device, int64_t whole_bytes,
                  void **handle); /* NULL if there is no such kind */
     void (*unpin)(struct device *device, void *whole, void *handle);
-    struct kernel *(*compile)(struct device *device, const char *source, const char *entry);
+    struct kernel *(*compile)(struct device *device, const struct build *build);
     void (*free_kernel)(struct device *device, struct kernel *kernel);
+    void (*resources)(struct device *device, struct kernel *kernel, struct resources *resources);
+    void (*set_symbol)(struct device *device, struct kernel *kernel, const char *name, const void *from,
+                       size_t size_bytes);
     void (*upload)(struct device *device, int stream, const struct buffer *to, size_t offset,
                    const void *from, size_t size_bytes);
     void (*download)(struct device *device, int stream, void *to, const struct buffer *from, size_t offset,

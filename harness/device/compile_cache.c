@@ -9,12 +9,28 @@
 
 enum { ENTRY_LIMIT_BYTES = 256 << 20 };
 
+static void absorb(struct digest *key, const char *text)
+{
+    struct digest both[] = {*key, digest_of(text, strlen(text))};
+    *key = digest_of(both, sizeof both);
+}
+
+struct digest compile_cache_build_key(const struct device_info *info, const struct build *build)
+{
+    struct digest key = {{0}};
+    absorb(&key, info->compiler);
+    absorb(&key, info->flags);
+    absorb(&key, build->source);
+    if (build->options)
+        absorb(&key, build->entry);
+    for (const char *const *option = build->options; option && *option; option++)
+        absorb(&key, *option);
+    return key;
+}
+
 struct digest compile_cache_key(const struct device_info *info, const char *source)
 {
-    char identity[1024];
-    text_format(identity, sizeof identity, "%s\n%s\n%s", info->compiler, info->flags,
-                digest_of(source, strlen(source)).text);
-    return digest_of(identity, strlen(identity));
+    return compile_cache_build_key(info, &(struct build){.source = source});
 }
 
 static bool find_path(const struct digest *key, char path[PATH_MAX])

@@ -3,9 +3,10 @@
 #pragma once
 
 #include "harness/base/digest.h"
-#include "harness/device/info.h"
+#include "harness/device/device.h"
 
 struct digest compile_cache_key(const struct device_info *info, const char *source);
+struct digest compile_cache_build_key(const struct device_info *info, const struct build *build);
 
 /* The stored code, which the caller frees, or NULL. */
 char *compile_cache_load(const struct digest *key);

@@ -74,11 +74,10 @@ static void cpu_free(struct device *device, struct buffer *buffer)
     free(buffer->whole);
 }
 
-static struct kernel *cpu_compile(struct device *device, const char *source, const char *entry)
+static struct kernel *cpu_compile(struct device *device, const struct build *build)
 {
-    (void)source;
     FAIL(&device->failure, ERROR_INPUT, "the device cpu cannot run the kernel %s; use cuda:N or opencl:N",
-         entry);
+         build->entry);
     return NULL;
 }
 

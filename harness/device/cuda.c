@@ -16,7 +16,7 @@ struct state {
 struct kernel {
     CUmodule module;
     CUfunction function;
-    int64_t allowed_shared_bytes;
+    int64_t allowed_shared_bytes, spill_bytes;
 };
 
 static bool check(struct device *device, CUresult result, const char *action)
@@ -102,16 +102,50 @@ static void cuda_unpin(struct device *device, void *whole, void *handle)
     cuda.cuMemFreeHost(whole);
 }
 
-static struct kernel *cuda_compile_kernel(struct device *device, const char *source, const char *entry)
+static struct kernel *cuda_compile_kernel(struct device *device, const struct build *build)
 {
-    char *code = cuda_compile(&device->info, source, &device->failure);
-    struct kernel *kernel = code ? allocate(1, sizeof *kernel, &device->failure) : NULL;
+    struct cuda_code code;
+    if (!cuda_compile(&device->info, build, &code, &device->failure))
+        return NULL;
+    struct kernel *kernel = allocate(1, sizeof *kernel, &device->failure);
     enter(device);
-    if (kernel && check(device, cuda.cuModuleLoadData(&kernel->module, code), "load a kernel") &&
-        cuda.cuModuleGetFunction(&kernel->function, kernel->module, entry) != CUDA_SUCCESS)
-        FAIL(&device->failure, ERROR_INPUT, "the source has no extern \"C\" kernel named %s", entry);
-    free(code);
+    if (kernel && check(device, cuda.cuModuleLoadData(&kernel->module, code.image), "load a kernel") &&
+        cuda.cuModuleGetFunction(&kernel->function, kernel->module, code.symbol) != CUDA_SUCCESS)
+        FAIL(&device->failure, ERROR_INPUT, "the source has no extern \"C\" kernel named %s", build->entry);
+    if (kernel)
+        kernel->spill_bytes = code.spill_bytes;
+    free(code.memory);
     return kernel;
+}
+
+static int64_t attribute_of(const struct kernel *kernel, CUfunction_attribute which)
+{
+    int value;
+    return cuda.cuFuncGetAttribute(&value, which, kernel->function) == CUDA_SUCCESS ? value : -1;
+}
+
+static void cuda_resources(struct device *device, struct kernel *kernel, struct resources *resources)
+{
+    enter(device);
+    resources->registers = attribute_of(kernel, CU_FUNC_ATTRIBUTE_NUM_REGS);
+    resources->spill_bytes = kernel->spill_bytes;
+    resources->local_bytes = attribute_of(kernel, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
+    resources->shared_bytes = attribute_of(kernel, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+    resources->max_block_threads = attribute_of(kernel, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+}
+
+static void cuda_set_symbol(struct device *device, struct kernel *kernel, const char *name, const void *from,
+                            size_t size_bytes)
+{
+    CUdeviceptr address;
+    size_t room_bytes;
+    CUstream stream = use_stream(device, 0);
+    if (cuda.cuModuleGetGlobal(&address, &room_bytes, kernel->module, name) != CUDA_SUCCESS ||
+        room_bytes < size_bytes)
+        FAIL(&device->failure, ERROR_INPUT, "the source has no __constant__ variable %s of %zu bytes or more",
+             name, size_bytes);
+    else
+        check(device, cuda.cuMemcpyHtoDAsync(address, from, size_bytes, stream), "set a symbol");
 }
 
 static void cuda_free_kernel(struct device *device, struct kernel *kernel)
@@ -149,7 +183,7 @@ static void cuda_fill(struct device *device, int stream, const struct buffer *bu
 static void cuda_launch(struct device *device, int stream, struct kernel *kernel,
                         const struct geometry *geometry, const struct argument *arguments, int argument_count)
 {
-    void *values[LAUNCH_ARGUMENTS_MAX];
+    void *values[LAUNCH_ARGUMENTS_MAX] = {0};
     for (int i = 0; i < argument_count; i++)
         values[i] = (void *)(arguments[i].buffer ? &arguments[i].buffer->address : arguments[i].value);
     CUstream queue = use_stream(device, stream);
@@ -218,6 +252,8 @@ const struct backend_calls cuda_calls = {
     .unpin = cuda_unpin,
     .compile = cuda_compile_kernel,
     .free_kernel = cuda_free_kernel,
+    .resources = cuda_resources,
+    .set_symbol = cuda_set_symbol,
     .upload = cuda_upload,
     .download = cuda_download,
     .fill = cuda_fill,

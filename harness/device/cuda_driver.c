@@ -62,6 +62,8 @@ static bool describe(int index, struct device_info *info, struct error *error)
         !cuda_check(cuda.cuDeviceTotalMem(&memory_bytes, card), "size a card", error))
         return false;
     describe_driver(info->driver, sizeof info->driver);
+    if (cuda.cuDeviceGetPCIBusId(info->bus_id, sizeof info->bus_id, card) != CUDA_SUCCESS)
+        info->bus_id[0] = '\0';
     info->is_gpu = info->has_double = true;
     info->cuda_arch = 10 * attribute(card, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
                       attribute(card, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);

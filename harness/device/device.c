@@ -93,10 +93,20 @@ void device_free_host(struct device *device, struct host_memory *memory)
     *memory = (struct host_memory){0};
 }
 
+bool device_compile_ahead(const struct device_info *info, const char *source, struct error *error)
+{
+    return device_build_ahead(info, &(struct build){.source = source}, error);
+}
+
 struct kernel *device_compile(struct device *device, const char *source, const char *entry,
                               struct error *error)
 {
-    struct kernel *kernel = device->calls->compile(device, source, entry);
+    return device_build(device, &(struct build){.source = source, .entry = entry}, error);
+}
+
+struct kernel *device_build(struct device *device, const struct build *build, struct error *error)
+{
+    struct kernel *kernel = device->calls->compile(device, build);
     if (report(device, error))
         return kernel;
     device_free_kernel(device, kernel);
@@ -107,6 +117,22 @@ void device_free_kernel(struct device *device, struct kernel *kernel)
 {
     if (kernel)
         device->calls->free_kernel(device, kernel);
+}
+
+struct resources device_resources(struct device *device, struct kernel *kernel)
+{
+    struct resources resources = {-1, -1, -1, -1, -1};
+    device->calls->resources(device, kernel, &resources);
+    return resources;
+}
+
+bool device_set_symbol(struct device *device, struct kernel *kernel, const char *name, const void *from,
+                       int64_t size_bytes, struct error *error)
+{
+    if (!device->calls->set_symbol)
+        return FAIL(error, ERROR_INPUT, "%s is a symbol, which only CUDA has; make it a Vector", name);
+    device->calls->set_symbol(device, kernel, name, from, (size_t)size_bytes);
+    return device_finish(device, error);
 }
 
 static size_t whole_offset(const struct buffer *buffer, int64_t offset, int64_t size_bytes)

@@ -34,7 +34,7 @@ struct host_memory {
 
 struct argument {
     const struct buffer *buffer; /* or NULL for a value */
-    const void *value;
+    const void *value;           /* NULL too for OpenCL local memory of that size */
     size_t value_bytes;
 };
 
@@ -44,8 +44,25 @@ struct geometry {
     int64_t shared_bytes; /* dynamic shared memory; CUDA only */
 };
 
+/* What to compile. */
+struct build {
+    const char *source, *entry;
+
+    /* For a user's kernel, the compiler's further options, ended by NULL. Its entry may then be a C++ name.
+     */
+    const char *const *options;
+};
+
+/* What the compiler gave a kernel. A figure that the back end does not tell is -1. */
+struct resources {
+    int64_t registers, spill_bytes, local_bytes; /* of a thread */
+    int64_t shared_bytes;                        /* of a block, without the dynamic part */
+    int64_t max_block_threads;
+};
+
 /* Compiles CUDA source into the disk cache without a card. Other back ends have nothing to do. */
 bool device_compile_ahead(const struct device_info *info, const char *source, struct error *error);
+bool device_build_ahead(const struct device_info *info, const struct build *build, struct error *error);
 
 struct device *device_create(const struct device_info *info, struct error *error);
 void device_destroy(struct device *device);
@@ -60,7 +77,13 @@ void device_free_host(struct device *device, struct host_memory *memory);
 /* Compiles self-contained source. On failure the error holds the compiler's log. */
 struct kernel *device_compile(struct device *device, const char *source, const char *entry,
                               struct error *error);
+struct kernel *device_build(struct device *device, const struct build *build, struct error *error);
 void device_free_kernel(struct device *device, struct kernel *kernel);
+struct resources device_resources(struct device *device, struct kernel *kernel);
+
+/* Copies into a __constant__ or __device__ variable of a CUDA kernel's source, on stream 0. */
+bool device_set_symbol(struct device *device, struct kernel *kernel, const char *name, const void *from,
+                       int64_t size_bytes, struct error *error);
 
 void device_upload(struct device *device, int stream, const struct buffer *to, int64_t offset,
                    const void *from, int64_t size_bytes);

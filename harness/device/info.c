@@ -92,6 +92,39 @@ bool device_find(const char *id, unsigned wanted_backends, struct device_info *i
     return true;
 }
 
+/* clang-format off */
+#define TEXT_MEMBERS(X) X(id) X(name) X(driver) X(compiler) X(flags) X(bus_id)
+#define NUMBER_MEMBERS(X) \
+    X(backend) X(index) X(is_gpu) X(has_double) X(cuda_arch) X(compute_units) X(max_block_threads) \
+    X(memory_bytes) X(max_buffer_bytes) X(cache_bytes) X(shared_bytes)
+/* clang-format on */
+#define WRITE_TEXT(member) cJSON_AddStringToObject(object, #member, info->member);
+#define WRITE_NUMBER(member) cJSON_AddNumberToObject(object, #member, (double)info->member);
+#define READ_TEXT(member) text_copy(info->member, sizeof info->member, json_text(object, #member));
+#define READ_NUMBER(member) info->member = (__typeof__(info->member))integer_member(object, #member);
+
+cJSON *device_info_to_json(const struct device_info *info)
+{
+    cJSON *object = cJSON_CreateObject();
+    TEXT_MEMBERS(WRITE_TEXT)
+    NUMBER_MEMBERS(WRITE_NUMBER)
+    return object;
+}
+
+static int64_t integer_member(const cJSON *object, const char *key)
+{
+    int64_t value = 0;
+    json_to_integer(json_member(object, key), &value);
+    return value;
+}
+
+void device_info_from_json(struct device_info *info, const cJSON *object)
+{
+    *info = (struct device_info){0};
+    TEXT_MEMBERS(READ_TEXT)
+    NUMBER_MEMBERS(READ_NUMBER)
+}
+
 int64_t host_memory_bytes(void)
 {
     int64_t size_bytes = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), limit_bytes;

@@ -1,7 +1,7 @@
 /* Which devices there are, and what each can do. */
 #pragma once
 
-#include "harness/base/error.h"
+#include "harness/base/json.h"
 
 /* Bits, so that a variant can name several. */
 enum backend { BACKEND_CUDA = 1, BACKEND_OPENCL = 2, BACKEND_CPU = 4 };
@@ -23,6 +23,7 @@ struct device_info {
     int64_t max_buffer_bytes;
     int64_t cache_bytes;  /* the last level */
     int64_t shared_bytes; /* the most that one block can have */
+    char bus_id[24];      /* its PCI address, or "" if that is not known */
 };
 
 enum { DEVICES_MAX = 32 };
@@ -41,5 +42,9 @@ bool device_find(const char *id, unsigned wanted_backends, struct device_info *i
 
 /* Describes a CUDA card that need not be present, given as "sm_86", so as to compile for it. */
 bool device_imagine_cuda(const char *architecture, struct device_info *info, struct error *error);
+
+/* A description for another process of this program. */
+cJSON *device_info_to_json(const struct device_info *info);
+void device_info_from_json(struct device_info *info, const cJSON *object);
 
 int64_t host_memory_bytes(void);

@@ -16,9 +16,9 @@ static int list_none(struct device_info devices[DEVICES_MAX], struct error *why_
 
 const struct backend_calls cuda_calls = {.list = list_none};
 
-bool device_compile_ahead(const struct device_info *info, const char *source, struct error *error)
+bool device_build_ahead(const struct device_info *info, const struct build *build, struct error *error)
 {
-    (void)source;
+    (void)build;
     return info->backend != BACKEND_CUDA || explain(error);
 }
 

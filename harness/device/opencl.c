@@ -1,7 +1,9 @@
 /* The OpenCL back end. A stream is an in-order queue. Kernels see a sub-buffer that starts after the
  * leading guard. The drivers keep their own compile caches. */
 #include <stdlib.h>
+#include <string.h>
 
+#include "harness/base/text.h"
 #include "harness/device/backend.h"
 #include "harness/device/opencl_driver.h"
 
@@ -115,8 +117,16 @@ static void report_log(struct device *device, cl_program program)
     free(log);
 }
 
-static struct kernel *opencl_compile(struct device *device, const char *source, const char *entry)
+static struct kernel *opencl_compile(struct device *device, const struct build *build)
 {
+    const char *source = build->source;
+    char flags[8192];
+    text_copy(flags, sizeof flags, device->info.flags);
+    for (const char *const *option = build->options; option && *option; option++) {
+        if (text_starts_with(*option, "-cl-std=") && text_starts_with(flags, device->info.flags))
+            memset(flags, ' ', strlen(device->info.flags)); /* the user's version replaces ours */
+        text_append(flags, sizeof flags, " %s", *option);
+    }
     struct state *state = device->state;
     struct kernel *kernel = allocate(1, sizeof *kernel, &device->failure);
     if (!kernel)
@@ -125,13 +135,22 @@ static struct kernel *opencl_compile(struct device *device, const char *source, 
     kernel->program = opencl.clCreateProgramWithSource(state->context, 1, &source, NULL, &result);
     if (!check(device, result, "read a kernel"))
         return kernel;
-    if (opencl.clBuildProgram(kernel->program, 1, &state->id, device->info.flags, NULL, NULL) != CL_SUCCESS) {
+    if (opencl.clBuildProgram(kernel->program, 1, &state->id, flags, NULL, NULL) != CL_SUCCESS) {
         report_log(device, kernel->program);
         return kernel;
     }
-    kernel->function = opencl.clCreateKernel(kernel->program, entry, &result);
+    kernel->function = opencl.clCreateKernel(kernel->program, build->entry, &result);
     check(device, result, "load a kernel");
     return kernel;
+}
+
+static void opencl_resources(struct device *device, struct kernel *kernel, struct resources *resources)
+{
+    struct state *state = device->state;
+    cl_ulong size_bytes;
+    if (opencl.clGetKernelWorkGroupInfo(kernel->function, state->id, CL_KERNEL_LOCAL_MEM_SIZE,
+                                        sizeof size_bytes, &size_bytes, NULL) == CL_SUCCESS)
+        resources->shared_bytes = (int64_t)size_bytes;
 }
 
 static void opencl_free_kernel(struct device *device, struct kernel *kernel)
@@ -263,6 +282,7 @@ const struct backend_calls opencl_calls = {
     .unpin = opencl_unpin,
     .compile = opencl_compile,
     .free_kernel = opencl_free_kernel,
+    .resources = opencl_resources,
     .upload = opencl_upload,
     .download = opencl_download,
     .fill = opencl_fill,

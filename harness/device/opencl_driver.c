@@ -91,6 +91,15 @@ static void text_property(cl_device_id id, cl_device_info which, char *text, siz
     text_append(text, size, "%s", whole);
 }
 
+static void find_bus_id(cl_device_id id, struct device_info *info)
+{
+    enum { PCI_BUS_INFO_KHR = 0x410F };
+    cl_uint address[4]; /* domain, bus, device and function */
+    if (opencl.clGetDeviceInfo(id, PCI_BUS_INFO_KHR, sizeof address, address, NULL) == CL_SUCCESS)
+        text_format(info->bus_id, sizeof info->bus_id, "%04x:%02x:%02x.%x", address[0], address[1],
+                    address[2], address[3]);
+}
+
 static void describe(cl_device_id id, struct device_info *info)
 {
     cl_platform_id platform = NULL;
@@ -101,6 +110,7 @@ static void describe(cl_device_id id, struct device_info *info)
     text_property(id, CL_DEVICE_NAME, info->name, sizeof info->name);
     text_property(id, CL_DEVICE_OPENCL_C_VERSION, info->compiler, sizeof info->compiler);
     text_copy(info->flags, sizeof info->flags, "-cl-std=CL1.2");
+    find_bus_id(id, info);
     info->is_gpu = integer_property(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU;
     info->has_double = integer_property(id, CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
     info->compute_units = (int)integer_property(id, CL_DEVICE_MAX_COMPUTE_UNITS);

@@ -16,7 +16,7 @@
     X(clCreateProgramWithSource) X(clBuildProgram) X(clGetProgramBuildInfo) X(clReleaseProgram) \
     X(clCreateKernel) X(clReleaseKernel) X(clSetKernelArg) X(clEnqueueNDRangeKernel) \
     X(clEnqueueMarkerWithWaitList) X(clEnqueueBarrierWithWaitList) X(clWaitForEvents) \
-    X(clGetEventProfilingInfo) X(clReleaseEvent) X(clFlush) X(clFinish)
+    X(clGetKernelWorkGroupInfo) X(clGetEventProfilingInfo) X(clReleaseEvent) X(clFlush) X(clFinish)
 /* clang-format on */
 
 /* Filled by the first opencl_list. */

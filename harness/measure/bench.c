@@ -1,5 +1,7 @@
 #include "harness/measure/bench.h"
 
+#include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "harness/base/clock.h"
@@ -7,7 +9,7 @@
 #include "harness/base/text.h"
 #include "harness/measure/ceilings.h"
 #include "harness/measure/status.h"
-#include "harness/measure/timing.h"
+#include "harness/measure/trial.h"
 
 enum { WINDOW_BYTES = 32 << 20, STATIONS_MAX = 2 * DEVICES_MAX + 1 };
 
@@ -24,35 +26,10 @@ struct bench {
     int station_count;
     struct station stations[STATIONS_MAX];
     struct fixture *fixture;
+    struct trial *trial;   /* a worker serves one spec, on one device */
     struct runner *runner; /* of the latest point; the next one reuses its buffers */
     bool is_tainted;
 };
-
-struct request request_for(const struct point *point, const struct device_info *device, double sample_seconds)
-{
-    struct request request = {.point = *point, .sample_seconds = sample_seconds};
-    text_copy(request.device_id, sizeof request.device_id, device->id);
-    text_copy(request.device_name, sizeof request.device_name, device->name);
-    return request;
-}
-
-cJSON *request_to_json(const struct request *request)
-{
-    cJSON *object = cJSON_CreateObject();
-    point_to_json(&request->point, object);
-    cJSON_AddStringToObject(object, "device_id", request->device_id);
-    cJSON_AddStringToObject(object, "device", request->device_name);
-    cJSON_AddNumberToObject(object, "sample_seconds", request->sample_seconds);
-    return object;
-}
-
-bool request_from_json(struct request *request, const cJSON *object, struct error *error)
-{
-    text_copy(request->device_id, sizeof request->device_id, json_text(object, "device_id"));
-    text_copy(request->device_name, sizeof request->device_name, json_text(object, "device"));
-    request->sample_seconds = json_number(object, "sample_seconds");
-    return point_from_json(&request->point, object, error);
-}
 
 struct bench *bench_create(phase_listener *listener, struct error *error)
 {
@@ -68,6 +45,7 @@ void bench_destroy(struct bench *bench)
         return;
     runner_destroy(bench->runner);
     fixture_destroy(bench->fixture);
+    trial_destroy(bench->trial);
     for (int i = 0; i < bench->station_count; i++) {
         struct station *station = &bench->stations[i];
         runner_destroy(station->evictor);
@@ -96,10 +74,26 @@ static struct station *find_station(struct bench *bench, const char *device_id, 
     return device_allocate_host(device, WINDOW_BYTES, true, &station->window, error) ? station : NULL;
 }
 
+static bool prepare_tools(struct station *station, const struct request *request, struct error *error)
+{
+    if (request->measures_energy && isnan(sensors_energy_j(sensors_find(&request->device))))
+        return FAIL(error, ERROR_INPUT, "%s has no energy counter; that needs an NVIDIA card and NVML",
+                    request->device.id);
+    if (!station->evictor)
+        station->evictor = ceilings_create_evictor(station->device, error);
+    return station->evictor != NULL;
+}
+
 /* Everything that does not depend on the variant: the problem, its answer, and the ceilings. */
 static bool prepare(struct bench *bench, struct station *station, const struct request *request,
                     struct error *error)
 {
+    const struct spec *spec = spec_of(request->point.variant);
+    if (spec && !bench->trial)
+        bench->trial = trial_create(spec, request->point.seed, station->device, &station->window,
+                                    bench->listener, error);
+    if (spec)
+        return bench->trial && prepare_tools(station, request, error);
     if (!bench->fixture || !fixture_matches(bench->fixture, &request->point)) {
         runner_destroy(bench->runner);
         bench->runner = NULL;
@@ -108,9 +102,7 @@ static bool prepare(struct bench *bench, struct station *station, const struct r
     }
     if (!bench->fixture || request->sample_seconds == 0)
         return bench->fixture != NULL;
-    if (!station->evictor)
-        station->evictor = ceilings_create_evictor(station->device, error);
-    return station->evictor &&
+    return prepare_tools(station, request, error) &&
            (station->ceilings.is_measured || ceilings_measure(&station->ceilings, station->device, error)) &&
            ceilings_measure_link(bench->fixture, station->device, error);
 }
@@ -130,30 +122,85 @@ static bool verify_once(struct verifier *verifier, struct error *error)
            verify_memory(verifier, error) && verify_answer(verifier, error);
 }
 
+static bool measure_built_in(struct station *station, struct verifier *verifier, struct timing *timing,
+                             struct error *error)
+{
+    cJSON_AddStringToObject(timing->record, "verification", verifier->fixture->problem.verification);
+    verifier->ports = fixture_lend(verifier->fixture, verifier->runner, error);
+    if (!verifier->ports || !verify_once(verifier, error))
+        return false;
+    if (timing->request->sample_seconds == 0) {
+        add_output_checksum(timing->record, verifier->runner);
+        return true;
+    }
+    bool ok = timing_measure(timing, verifier, error);
+    ceilings_annotate(timing->record, &station->ceilings, verifier->fixture);
+    return ok;
+}
+
 static cJSON *run(struct bench *bench, struct station *station, struct runner *runner,
                   const struct request *request)
 {
     struct error fault = {0};
     struct verifier verifier = {.runner = runner, .fixture = bench->fixture, .window = &station->window};
-    cJSON *record = status_record(STATUS_OK, NULL);
-    cJSON_AddStringToObject(record, "verification", bench->fixture->problem.verification);
-
+    struct timing timing = {.request = request,
+                            .runner = runner,
+                            .evictor = station->evictor,
+                            .sensors = request->sample_seconds > 0 ? sensors_find(&request->device) : NULL,
+                            .listener = bench->listener,
+                            .record = status_record(STATUS_OK, NULL)};
     bool ok = runner_allocate(runner, bench->runner, &fault);
     bench->runner = runner;
-    verifier.ports = ok ? fixture_lend(bench->fixture, runner, &fault) : NULL;
-    ok = verifier.ports && verify_once(&verifier, &fault);
-    if (ok && request->sample_seconds == 0) {
-        add_output_checksum(record, runner);
-    } else if (ok) {
-        ok = timing_measure(&verifier, station->evictor, request->sample_seconds * 1e3, bench->listener,
-                            record, &fault);
-        ceilings_annotate(record, &station->ceilings, bench->fixture);
-    }
-    if (ok)
-        return record;
-    cJSON_Delete(record);
+    if (ok && (bench->trial ? trial_measure(bench->trial, &verifier, &timing, &fault)
+                            : measure_built_in(station, &verifier, &timing, &fault)))
+        return timing.record;
+    cJSON_Delete(timing.record);
     bench->is_tainted = fault.kind != ERROR_WRONG || verifier.found_damage;
     return status_record(fault.kind == ERROR_WRONG ? STATUS_WRONG : STATUS_LAUNCH_FAILED, fault.message);
+}
+
+/* A block that has too few registers is refused here, which spares the worker a restart. */
+static cJSON *refuse_large_blocks(struct runner *runner)
+{
+    for (size_t i = 0; i < runner->plan->step_count; i++) {
+        const struct step *step = &runner->plan->steps[i];
+        if (step->kind != STEP_LAUNCH)
+            continue;
+        const int64_t *threads = step->geometry.threads;
+        int64_t count = threads[0] * max_i64(threads[1], 1) * max_i64(threads[2], 1);
+        struct resources resources = device_resources(runner->device, runner->kernels[step->kernel]);
+        if (resources.max_block_threads < 0 || count <= resources.max_block_threads)
+            continue;
+        char message[256];
+        text_format(message, sizeof message,
+                    "a block has %" PRId64 " threads, and this kernel, with %" PRId64
+                    " registers, allows %" PRId64,
+                    count, resources.registers, resources.max_block_threads);
+        return status_record(STATUS_LAUNCH_FAILED, message);
+    }
+    return NULL;
+}
+
+static void add_largest(cJSON *record, const char *key, int64_t value)
+{
+    if (value >= 0 && !(json_number(record, key) >= (double)value))
+        json_set(record, key, cJSON_CreateNumber((double)value));
+}
+
+/* The most that any of its launches needs. */
+static void add_resources(cJSON *record, struct runner *runner)
+{
+    for (size_t i = 0; i < runner->plan->step_count; i++) {
+        const struct step *step = &runner->plan->steps[i];
+        if (step->kind != STEP_LAUNCH)
+            continue;
+        struct resources resources = device_resources(runner->device, runner->kernels[step->kernel]);
+        add_largest(record, "registers", resources.registers);
+        add_largest(record, "spill_bytes", resources.spill_bytes);
+        add_largest(record, "local_bytes", resources.local_bytes);
+        if (resources.shared_bytes >= 0)
+            add_largest(record, "shared_bytes", resources.shared_bytes + step->geometry.shared_bytes);
+    }
 }
 
 static cJSON *build_and_run(struct bench *bench, struct station *station, struct plan *plan,
@@ -166,6 +213,12 @@ static cJSON *build_and_run(struct bench *bench, struct station *station, struct
     if (!runner)
         return status_record(STATUS_BUILD_FAILED, fault.message);
     double compiled_ms = clock_now_ms();
+    cJSON *record = request->is_build_only ? status_record(STATUS_OK, NULL) : refuse_large_blocks(runner);
+    if (record) {
+        add_resources(record, runner);
+        runner_destroy(runner);
+        return record;
+    }
 
     bench->listener("reference");
     if (!prepare(bench, station, request, error)) {
@@ -175,22 +228,44 @@ static cJSON *build_and_run(struct bench *bench, struct station *station, struct
     double prepared_ms = clock_now_ms();
 
     bench->listener("verify");
-    cJSON *record = run(bench, station, runner, request);
+    cJSON *resources = cJSON_CreateObject(); /* read first: a fault can take the context with it */
+    add_resources(resources, runner);
+    record = run(bench, station, runner, request);
+    for (const cJSON *figure = resources ? resources->child : NULL; figure; figure = figure->next)
+        json_set(record, figure->string, cJSON_Duplicate(figure, false));
+    cJSON_Delete(resources);
     cJSON *costs = json_member(record, "costs_ms");
     json_add_figure(costs, "compile", compiled_ms - start_ms);
     json_add_figure(costs, "reference", prepared_ms - compiled_ms);
     return record;
 }
 
+/* NVRTC needs no card, so this process never starts the driver. */
+static cJSON *build_for_cuda(struct bench *bench, const struct request *request)
+{
+    struct error fault;
+    bench->listener("compile");
+    struct plan *plan = plan_for_point(&request->point, &request->device, &fault);
+    bool ok = plan != NULL;
+    for (int i = 0; ok && !plan->is_declined && i < plan->kernel_count; i++) {
+        struct build build = plan_build(plan, i);
+        ok = device_build_ahead(&request->device, &build, &fault);
+    }
+    plan_destroy(plan);
+    return ok ? status_record(STATUS_OK, NULL) : status_record(STATUS_BUILD_FAILED, fault.message);
+}
+
 cJSON *bench_measure(struct bench *bench, const struct request *request, struct error *error)
 {
     FAIL_MEMORY(error); /* stands if a record cannot be made */
-    struct station *station = find_station(bench, request->device_id, error);
+    if (request->is_build_only && request->device.backend == BACKEND_CUDA)
+        return build_for_cuda(bench, request);
+    struct station *station = find_station(bench, request->device.id, error);
     if (!station)
         return NULL;
-    if (!text_equal(device_describe(station->device)->name, request->device_name)) {
-        FAIL(error, ERROR_SYSTEM, "%s is no longer the %s; run again", request->device_id,
-             request->device_name);
+    if (!text_equal(device_describe(station->device)->name, request->device.name)) {
+        FAIL(error, ERROR_SYSTEM, "%s is no longer the %s; run again", request->device.id,
+             request->device.name);
         return NULL;
     }
     struct error fault;

@@ -2,21 +2,11 @@
  * and keeps devices, ceilings, buffers and the current problem from one point to the next. */
 #pragma once
 
-#include "harness/catalog/point.h"
-
-struct request {
-    struct point point;
-    char device_id[24], device_name[160];
-    double sample_seconds; /* the limit for each kind of timing; 0 verifies only */
-};
-
-struct request request_for(const struct point *point, const struct device_info *device,
-                           double sample_seconds);
-cJSON *request_to_json(const struct request *request);
-bool request_from_json(struct request *request, const cJSON *object, struct error *error);
+#include "harness/measure/request.h"
 
 /* Told as each phase begins. The variant's code runs in every phase but "reference". */
 typedef void phase_listener(const char *phase);
+#define PHASE_REFERENCE_KERNEL "reference kernel"
 
 struct bench;
 

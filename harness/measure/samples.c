@@ -58,13 +58,38 @@ cJSON *samples_to_json(const struct samples *samples)
     return array;
 }
 
+bool samples_are_hopeless(const struct samples *samples, double rival_ms)
+{
+    static const struct {
+        int count;
+        double factor;
+    } rules[] = {{FEWEST, 1.5}, {7, 1.1}};
+    double fastest_ms = INFINITY;
+    for (int i = 0; i < samples->count; i++)
+        fastest_ms = fmin(fastest_ms, samples->ms[i]);
+    for (size_t i = 0; rival_ms > 0 && i < COUNT_OF(rules); i++)
+        if (samples->count >= rules[i].count && fastest_ms > rules[i].factor * rival_ms)
+            return true;
+    return false;
+}
+
 bool samples_take(struct samples *samples, struct runner *runner, struct run_mode mode, double limit_ms,
                   struct error *error)
 {
+    return samples_race(samples, runner, mode, limit_ms, 0, error);
+}
+
+bool samples_race(struct samples *samples, struct runner *runner, struct run_mode mode, double limit_ms,
+                  double rival_ms, struct error *error)
+{
     double deadline_ms = clock_now_ms() + limit_ms;
     samples->count = 0;
+    samples->is_cut_short = false;
     while (samples->count < FEWEST ||
            (samples->count < SAMPLES_MAX && clock_now_ms() < deadline_ms && !samples_are_tight(samples))) {
+        samples->is_cut_short = samples_are_hopeless(samples, rival_ms);
+        if (samples->is_cut_short)
+            break;
         struct run_times times;
         if (!runner_run(runner, mode, &times, error))
             return false;

@@ -7,6 +7,7 @@ enum { SAMPLES_MAX = 200 };
 
 struct samples {
     int count;
+    bool is_cut_short;      /* because the point is clearly slow */
     double ms[SAMPLES_MAX]; /* in the order taken */
 };
 
@@ -25,6 +26,13 @@ cJSON *samples_to_json(const struct samples *samples);
 /* Runs until the samples are tight or `limit_ms` has passed, and at least 3 times. */
 bool samples_take(struct samples *samples, struct runner *runner, struct run_mode mode, double limit_ms,
                   struct error *error);
+
+/* True once even the fastest sample is far behind a rival's time. A rival of 0 is none. */
+bool samples_are_hopeless(const struct samples *samples, double rival_ms);
+
+/* As samples_take, but it also stops when they are hopeless. */
+bool samples_race(struct samples *samples, struct runner *runner, struct run_mode mode, double limit_ms,
+                  double rival_ms, struct error *error);
 
 /* The median time of each stage over a few runs, as an object keyed by stage. */
 cJSON *samples_take_stages(struct runner *runner, struct run_mode mode, double limit_ms, struct error *error);

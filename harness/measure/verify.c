@@ -103,19 +103,23 @@ static bool is_same(const uint8_t *a, const uint8_t *b, int64_t size_bytes)
 static bool check_device_input(struct verifier *verifier, const struct buffer *buffer, int port,
                                struct error *error)
 {
+    const struct runner *runner = verifier->runner;
     const struct host_memory *window = verifier->window;
-    const uint8_t *original = verifier->fixture->problem.inputs[port];
+    const uint8_t *original =
+        verifier->fixture ? verifier->fixture->problem.inputs[port] : runner->inputs[port];
     for (int64_t start = 0; start < buffer->size_bytes; start += window->size_bytes) {
         int64_t size_bytes = min_i64(window->size_bytes, buffer->size_bytes - start);
-        device_download(verifier->runner->device, 0, window->data, buffer, start, size_bytes);
-        if (!device_finish(verifier->runner->device, error))
+        device_download(runner->device, 0, window->data, buffer, start, size_bytes);
+        if (!device_finish(runner->device, error))
             return false;
         if (is_same(window->data, original + start, size_bytes))
             continue;
         int64_t at = 0;
         while (window->data[at] == original[start + at])
             at++;
-        return FAIL(error, ERROR_WRONG, "it changed byte %" PRId64 " of its input", start + at);
+        const char *name = runner->plan->buffers[buffer - runner->buffers].name;
+        return FAIL(error, ERROR_WRONG, "it changed byte %" PRId64 " of its input%s%s", start + at,
+                    verifier->fixture ? "" : ", the ReadOnly ", verifier->fixture ? "" : name);
     }
     return true;
 }

@@ -5,7 +5,7 @@
 
 struct verifier {
     struct runner *runner;
-    struct fixture *fixture;
+    struct fixture *fixture; /* this and the ports are NULL for a plan that has only device buffers */
     struct host_ports *ports;
     const struct host_memory *window; /* pinned room for reading device memory back in pieces */
     bool found_damage;                /* a write went astray, so nothing in this process can be trusted */

@@ -67,16 +67,14 @@ void worker_stop(struct worker *worker)
     if (!worker->pid)
         return;
     shutdown(worker->socket, SHUT_WR); /* it leaves by itself, so that profilers can write their reports */
-    poll(&(struct pollfd){.fd = worker->socket, .events = POLLIN}, 1, EXIT_GRACE_MS);
+    poll(&(struct pollfd){.fd = worker->socket, .events = POLLIN}, 1, worker->is_busy ? 0 : EXIT_GRACE_MS);
     reap(worker);
 }
 
 /* A failed write shows as a closed socket when the answer is read. */
-static bool send_request(struct worker *worker, const struct request *request, struct error *error)
+static bool send_request(struct worker *worker, const cJSON *request, struct error *error)
 {
-    cJSON *object = request_to_json(request);
-    char *line = cJSON_PrintUnformatted(object);
-    cJSON_Delete(object);
+    char *line = cJSON_PrintUnformatted(request);
     if (!line)
         return FAIL_MEMORY(error);
     size_t length = strlen(line);
@@ -91,8 +89,8 @@ static bool send_request(struct worker *worker, const struct request *request, s
     return true;
 }
 
-/* The next message, or NULL if the worker has died or `*is_late`. */
-static cJSON *receive(struct worker *worker, double deadline_ms, bool *is_late)
+/* The next message, or NULL if there is none yet or the worker `*has_died`. */
+static cJSON *receive(struct worker *worker, bool *has_died)
 {
     for (;;) {
         char *end = worker->pending_bytes ? memchr(worker->pending, '\n', worker->pending_bytes) : NULL;
@@ -101,41 +99,58 @@ static cJSON *receive(struct worker *worker, double deadline_ms, bool *is_late)
             cJSON *message = cJSON_ParseWithLength(worker->pending, length);
             worker->pending_bytes -= length;
             memmove(worker->pending, end + 1, worker->pending_bytes);
+            *has_died = !message;
             return message;
         }
-        double left_ms = fmax(deadline_ms - clock_now_ms(), 0);
-        int ready = poll(&(struct pollfd){.fd = worker->socket, .events = POLLIN}, 1,
-                         (int)fmin(ceil(left_ms), 60000));
-        *is_late = ready == 0 && left_ms == 0;
-        if (*is_late)
+        if (poll(&(struct pollfd){.fd = worker->socket, .events = POLLIN}, 1, 0) <= 0)
             return NULL;
-        if (ready <= 0)
-            continue;
         char *larger = realloc(worker->pending, worker->pending_bytes + READ_BYTES);
-        if (!larger)
-            return NULL;
-        worker->pending = larger;
-        ssize_t count = read(worker->socket, larger + worker->pending_bytes, READ_BYTES);
-        if (count <= 0)
+        worker->pending = larger ? larger : worker->pending;
+        ssize_t count = larger ? read(worker->socket, larger + worker->pending_bytes, READ_BYTES) : 0;
+        *has_died = count <= 0;
+        if (*has_died)
             return NULL;
         worker->pending_bytes += (size_t)count;
     }
 }
 
-static cJSON *record_loss(struct worker *worker, bool is_late, const char *phase, double timeout_seconds)
+/* The limit is for the variant's code. Opening a device gets a generous one; the reference gets none. */
+static double limit_seconds(const struct worker *worker)
 {
+    const char *phase = worker->phase;
+    return text_equal(phase, "reference") ? INFINITY
+           : text_equal(phase, "start")   ? fmax(worker->timeout_seconds, 120)
+           : text_equal(phase, "compile") ? fmax(worker->timeout_seconds, 60)
+           : text_equal(phase, "sample")  ? worker->timeout_seconds + worker->sample_seconds
+           : text_equal(phase, "energy")  ? worker->timeout_seconds + 10
+                                          : worker->timeout_seconds;
+}
+
+static double time_left_ms(const struct worker *worker)
+{
+    return worker->phase_start_ms + limit_seconds(worker) * 1e3 - clock_now_ms();
+}
+
+/* No point can be judged without the reference, so its loss ends the run. */
+static cJSON *record_loss(struct worker *worker, bool is_late, struct error *error)
+{
+    struct worker lost = *worker;
     int status = reap(worker);
-    char message[256];
     if (is_late)
-        text_format(message, sizeof message, "the %s phase took over %g s; --timeout sets the limit", phase,
-                    timeout_seconds);
+        FAIL(error, ERROR_INPUT, "the %s phase took over %g s; --timeout sets the limit", lost.phase,
+             limit_seconds(&lost));
     else if (WIFSIGNALED(status))
-        text_format(message, sizeof message, "the worker died in the %s phase: %s", phase,
-                    strsignal(WTERMSIG(status)));
+        FAIL(error, ERROR_INPUT, "the worker died in the %s phase: %s", lost.phase,
+             strsignal(WTERMSIG(status)));
     else
-        text_format(message, sizeof message, "the worker exited with status %d in the %s phase",
-                    WEXITSTATUS(status), phase);
-    return status_record(is_late ? STATUS_TIMEOUT : STATUS_CRASHED, message);
+        FAIL(error, ERROR_INPUT, "the worker exited with status %d in the %s phase", WEXITSTATUS(status),
+             lost.phase);
+    if (text_equal(lost.phase, PHASE_REFERENCE_KERNEL))
+        return NULL;
+    cJSON *record = status_record(is_late ? STATUS_TIMEOUT : STATUS_CRASHED, error->message);
+    if (!record)
+        FAIL_MEMORY(error);
+    return record;
 }
 
 static cJSON *take_result(struct worker *worker, cJSON *message, struct error *error)
@@ -150,31 +165,64 @@ static cJSON *take_result(struct worker *worker, cJSON *message, struct error *e
     return result;
 }
 
+static void enter_phase(struct worker *worker, const char *phase)
+{
+    text_copy(worker->phase, sizeof worker->phase, phase);
+    worker->phase_start_ms = clock_now_ms();
+}
+
+bool worker_submit(struct worker *worker, const cJSON *request, double timeout_seconds, struct error *error)
+{
+    if ((!worker->pid && !start(worker, error)) || !send_request(worker, request, error))
+        return false;
+    worker->is_busy = true;
+    worker->timeout_seconds = timeout_seconds;
+    worker->sample_seconds = json_number(request, "sample_seconds");
+    worker->start_ms = clock_now_ms();
+    enter_phase(worker, "start");
+    return true;
+}
+
+bool worker_collect(struct worker *worker, cJSON **record, struct error *error)
+{
+    bool has_died = false;
+    cJSON *message;
+    *record = NULL;
+    while ((message = receive(worker, &has_died)) && json_member(message, "phase")) {
+        enter_phase(worker, json_text(message, "phase"));
+        cJSON_Delete(message);
+    }
+    if (!message && !has_died && time_left_ms(worker) > 0)
+        return true;
+    double total_ms = clock_now_ms() - worker->start_ms;
+    worker->is_busy = false;
+    *record = message ? take_result(worker, message, error) : record_loss(worker, !has_died, error);
+    json_add_figure(json_member(*record, "costs_ms"), "total", total_ms);
+    return *record != NULL;
+}
+
+void workers_wait(const struct worker *workers, int count, double limit_ms)
+{
+    struct pollfd sockets[WORKERS_MAX];
+    nfds_t busy_count = 0;
+    for (int i = 0; i < count; i++) {
+        if (!workers[i].is_busy)
+            continue;
+        sockets[busy_count++] = (struct pollfd){.fd = workers[i].socket, .events = POLLIN};
+        limit_ms = fmin(limit_ms, time_left_ms(&workers[i]));
+    }
+    poll(sockets, busy_count, (int)ceil(fmin(fmax(limit_ms, 0), 60000)));
+}
+
 cJSON *worker_measure(struct worker *worker, const struct request *request, double timeout_seconds,
                       struct error *error)
 {
-    if ((!worker->pid && !start(worker, error)) || !send_request(worker, request, error))
-        return NULL;
-    char phase[32] = "start";
-    double start_ms = clock_now_ms();
-    for (;;) {
-        /* The limit is for the variant's code. Opening a device gets a generous one; the reference gets none.
-         */
-        double limit_seconds = text_equal(phase, "reference") ? INFINITY
-                               : text_equal(phase, "start")   ? fmax(timeout_seconds, 120)
-                               : text_equal(phase, "compile") ? fmax(timeout_seconds, 60)
-                               : text_equal(phase, "sample")  ? timeout_seconds + request->sample_seconds
-                                                              : timeout_seconds;
-        bool is_late = false;
-        cJSON *message = receive(worker, clock_now_ms() + limit_seconds * 1e3, &is_late);
-        if (!message)
-            return record_loss(worker, is_late, phase, limit_seconds);
-        if (!json_member(message, "phase")) {
-            cJSON *result = take_result(worker, message, error);
-            json_add_figure(json_member(result, "costs_ms"), "total", clock_now_ms() - start_ms);
-            return result;
-        }
-        text_copy(phase, sizeof phase, json_text(message, "phase"));
-        cJSON_Delete(message);
+    cJSON *object = request_to_json(request), *record = NULL;
+    bool ok = worker_submit(worker, object, timeout_seconds, error);
+    cJSON_Delete(object);
+    while (ok && !record) {
+        workers_wait(worker, 1, INFINITY);
+        ok = worker_collect(worker, &record, error);
     }
+    return record;
 }

@@ -16,12 +16,28 @@ struct worker {
     int socket;
     char *pending; /* received and not yet parsed */
     size_t pending_bytes;
+
+    /* The request in progress. */
+    bool is_busy;
+    char phase[32];
+    double timeout_seconds, sample_seconds, start_ms, phase_start_ms;
 };
 
 /* The point's record, whatever became of it. A phase that outlasts `timeout_seconds` is a timeout.
  * NULL means that the machine failed, not the point. */
 cJSON *worker_measure(struct worker *worker, const struct request *request, double timeout_seconds,
                       struct error *error);
+
+/* The same in parts, so that several workers can be busy at once. The request is as request_to_json gives it.
+ * Collecting never waits: it leaves *record NULL while the worker is still busy. */
+bool worker_submit(struct worker *worker, const cJSON *request, double timeout_seconds, struct error *error);
+bool worker_collect(struct worker *worker, cJSON **record, struct error *error);
+
+/* Sleeps until a busy worker has something to collect, for at most `limit_ms`. */
+enum { WORKERS_MAX = 257 };
+void workers_wait(const struct worker *workers, int count, double limit_ms);
+
+/* An idle worker is let go in good order, and a busy one is killed. */
 void worker_stop(struct worker *worker);
 
 /* The worker's side: `harness worker` answers requests until the socket closes. */

@@ -11,12 +11,12 @@ static void announce(const char *phase)
     dprintf(WORKER_SOCKET, "{\"phase\":\"%s\"}\n", phase);
 }
 
-static bool answer(struct bench *bench, const char *line, struct error *error)
+static bool answer(struct bench *bench, struct spec **spec, const char *line, struct error *error)
 {
     struct request request;
     cJSON *question = cJSON_Parse(line), *reply = cJSON_CreateObject();
     cJSON *result =
-        request_from_json(&request, question, error) ? bench_measure(bench, &request, error) : NULL;
+        request_from_json(&request, question, spec, error) ? bench_measure(bench, &request, error) : NULL;
     if (result) {
         json_set(reply, "result", result);
         cJSON_AddBoolToObject(reply, "is_tainted", bench_is_tainted(bench));
@@ -46,11 +46,13 @@ bool worker_serve(struct error *error)
 
     struct bench *bench = bench_create(announce, error);
     bool ok = bench != NULL;
+    struct spec *spec = NULL;
     char *line = NULL;
     size_t capacity = 0;
     while (ok && getline(&line, &capacity, requests) > 0)
-        ok = answer(bench, line, error);
+        ok = answer(bench, &spec, line, error);
     free(line);
     bench_destroy(bench);
+    spec_destroy(spec);
     return ok; /* the socket stays open until the process ends: its closing is the sign of that */
 }

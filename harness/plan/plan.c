@@ -66,6 +66,7 @@ struct plan *plan_for_point(const struct point *point, const struct device_info 
         return NULL;
     plan->shape = plan->constants = point->shape;
     plan->params = point->params;
+    plan->variant = variant;
     for (int i = 0; i < point->params.count; i++)
         plan_define(plan, point->params.items[i].name, point->params.items[i].number);
     if (variant->workload->measure(&point->shape, &plan->footprint, &plan->failure))
@@ -118,16 +119,25 @@ int plan_buffer(struct plan *plan, const char *name, int64_t size_bytes)
 int plan_kernel(struct plan *plan, const char *path, const char *entry)
 {
     char *source = plan_is_sound(plan) ? source_assemble(path, &plan->constants, &plan->failure) : NULL;
-    if (!source)
-        return 0;
+    return source ? plan_kernel_from_text(plan, source, entry, NULL) : 0;
+}
+
+int plan_kernel_from_text(struct plan *plan, char *source, const char *entry, const char *const *options)
+{
     for (int i = 0; i < plan->kernel_count; i++)
         if (text_equal(plan->kernels[i].entry, entry) && text_equal(plan->kernels[i].source, source)) {
             free(source);
             return i;
         }
     assert(plan->kernel_count < PLAN_KERNELS_MAX);
-    plan->kernels[plan->kernel_count] = (struct plan_kernel){source, entry};
+    plan->kernels[plan->kernel_count] = (struct plan_kernel){source, entry, options};
     return plan->kernel_count++;
+}
+
+struct build plan_build(const struct plan *plan, int kernel)
+{
+    const struct plan_kernel *known = &plan->kernels[kernel];
+    return (struct build){known->source, known->entry, known->options};
 }
 
 void *plan_state(struct plan *plan, size_t size_bytes, void (*release)(void *state))

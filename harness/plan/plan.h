@@ -21,6 +21,7 @@ struct plan_argument {
         float f32;
         double f64;
     };
+    bool is_local; /* value_bytes of OpenCL local memory */
 };
 #define ARG_BUFFER(id) ((struct plan_argument){.buffer = (id)})
 #define ARG_I32(value) ((struct plan_argument){.value_bytes = 4, .i32 = (int32_t)(value)})
@@ -70,6 +71,7 @@ struct plan {
     struct plan_kernel {
         char *source;
         const char *entry;
+        const char *const *options; /* as in struct build */
     } kernels[PLAN_KERNELS_MAX];
     const char *stages[PLAN_STAGES_MAX];
     int stage;
@@ -79,7 +81,8 @@ struct plan {
     void (*release_state)(void *state);
 
     bool is_declined;
-    struct error failure; /* why it was declined, or what else went wrong */
+    struct error failure;          /* why it was declined, or what else went wrong */
+    const struct variant *variant; /* NULL unless it is a point's plan */
 };
 
 /* An empty plan. */
@@ -104,6 +107,10 @@ void plan_define(struct plan *plan, const char *name, int64_t value);
 /* These return ids. A kernel that is named twice with the same constants is compiled once. */
 int plan_buffer(struct plan *plan, const char *name, int64_t size_bytes);
 int plan_kernel(struct plan *plan, const char *path, const char *entry);
+
+/* A kernel from a whole text, which the plan takes, with options as in struct build. */
+int plan_kernel_from_text(struct plan *plan, char *source, const char *entry, const char *const *options);
+struct build plan_build(const struct plan *plan, int kernel);
 
 /* Zeroed memory that lives as long as the plan and is passed to its calls. `release` may be NULL. */
 void *plan_state(struct plan *plan, size_t size_bytes, void (*release)(void *state));

@@ -17,7 +17,8 @@ struct runner *runner_create(struct device *device, struct plan *plan, struct er
     runner->device = device;
     runner->plan = plan;
     for (int i = 0; i < plan->kernel_count; i++) {
-        runner->kernels[i] = device_compile(device, plan->kernels[i].source, plan->kernels[i].entry, error);
+        struct build build = plan_build(plan, i);
+        runner->kernels[i] = device_build(device, &build, error);
         if (!runner->kernels[i]) {
             runner_destroy(runner);
             return NULL;
@@ -73,7 +74,7 @@ static void launch(struct runner *runner, const struct step *step)
         const struct plan_argument *argument = &step->arguments[i];
         arguments[i] =
             (struct argument){.buffer = argument->value_bytes ? NULL : &runner->buffers[argument->buffer],
-                              .value = &argument->i64,
+                              .value = argument->is_local ? NULL : &argument->i64,
                               .value_bytes = argument->value_bytes};
     }
     device_launch(runner->device, step->stream, runner->kernels[step->kernel], &step->geometry, arguments,
@@ -214,8 +215,12 @@ static bool run_on_device_clock(struct runner *runner, struct run_mode mode, str
 
 bool runner_run(struct runner *runner, struct run_mode mode, struct run_times *times, struct error *error)
 {
-    if (!times)
-        return finish(runner, queue_all(runner, error), error);
+    bool is_queued = true;
+    for (int run = 0; is_queued && run <= (times ? 0 : mode.extra_runs); run++)
+        is_queued =
+            (!mode.restorer || queue_all(mode.restorer, error)) && (times || queue_all(runner, error));
+    if (!times || !is_queued)
+        return finish(runner, is_queued, error);
     times->total_ms = 0;
     for (int i = 0; i < PLAN_STAGES_MAX; i++)
         times->stage_ms[i] = NAN;

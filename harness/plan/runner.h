@@ -23,9 +23,11 @@ void runner_destroy(struct runner *runner);
 
 /* How to run. All zero is the whole pipeline, from host memory to host memory. */
 struct run_mode {
-    bool is_resident;       /* leave out the copies: the inputs are on the device from an earlier run */
-    bool by_stage;          /* time each stage apart */
-    struct runner *evictor; /* runs, untimed, before each timed region, to empty the cache */
+    bool is_resident;        /* leave out the copies: the inputs are on the device from an earlier run */
+    bool by_stage;           /* time each stage apart */
+    struct runner *evictor;  /* runs, untimed, before each timed region, to empty the cache */
+    struct runner *restorer; /* runs, untimed, before all else, to undo the previous run */
+    int extra_runs;          /* an untimed run is queued this many times more before the wait */
 };
 
 struct run_times {

@@ -2,57 +2,58 @@
 
 #include <stdlib.h>
 
+#include "harness/base/ranks.h"
 #include "harness/measure/fixture.h"
-
-static bool measure_variant(const struct experiment *experiment, struct campaign *campaign,
-                            struct point point, const struct device_info *device, struct error *error)
-{
-    struct axes axes;
-    experiment_axes(experiment, point.variant, &axes);
-    for (int64_t i = 0; i < (int64_t)axes_size(&axes); i++) {
-        point.params = axes_at(&axes, i);
-        if (!campaign_measure(campaign, &point, device, error))
-            return false;
-    }
-    return true;
-}
+#include "harness/tune/tuning.h"
 
 /* Shapes are outermost, so that each reference is computed once. */
-static bool measure_all(const struct experiment *experiment, struct campaign *campaign,
-                        const struct device_info *devices, struct error *error)
+static struct point point_at(const void *context, int64_t index)
 {
-    for (size_t s = 0; s < experiment->shape_count; s++)
-        for (int v = 0; v < experiment->variants.count; v++) {
-            struct point point = {.variant = experiment->variants.items[v],
-                                  .shape = experiment->shapes[s],
-                                  .pattern = experiment->pattern,
-                                  .seed = experiment->seed};
-            if (!measure_variant(experiment, campaign, point, &devices[v], error))
-                return false;
+    const struct experiment *experiment = context;
+    int64_t points_a_shape = experiment_point_count(experiment) / (int64_t)experiment->shape_count;
+    struct point point = {.shape = experiment->shapes[index / points_a_shape],
+                          .pattern = experiment->pattern,
+                          .seed = experiment->seed};
+    index %= points_a_shape;
+    for (int v = 0;; v++) {
+        struct axes axes;
+        point.variant = experiment->variants.items[v];
+        experiment_axes(experiment, point.variant, &axes);
+        if (index < (int64_t)axes_size(&axes)) {
+            point.params = axes_at(&axes, index);
+            return point;
         }
-    return true;
+        index -= (int64_t)axes_size(&axes);
+    }
 }
 
 cJSON *sweep_run(const struct experiment *experiment, struct campaign_settings settings, struct error *error)
 {
-    const struct variant_list *variants = &experiment->variants;
-    struct device_info devices[VARIANTS_MAX];
+    struct space indices = {.count = experiment_point_count(experiment)};
+    if (indices.count > SPACE_POINTS_MAX) {
+        FAIL(error, ERROR_INPUT, "the experiment has over %d points; split it", SPACE_POINTS_MAX);
+        return NULL;
+    }
     for (size_t s = 0; s < experiment->shape_count; s++)
         if (!fixture_check_size(experiment->workload, &experiment->shapes[s], error))
             return NULL;
-    for (int v = 0; v < variants->count; v++)
-        if (!device_find(experiment->device_id, variants->items[v]->backends, &devices[v], error))
-            return NULL;
-
     settings.definition = experiment->definition;
-    settings.variants = variants;
-    settings.devices = devices;
+    settings.variants = &experiment->variants;
     settings.sample_seconds = experiment->sample_seconds;
     settings.timeout_seconds = experiment->timeout_seconds;
-    struct campaign *campaign = campaign_create(&settings, error);
-    cJSON *records = campaign && measure_all(experiment, campaign, devices, error)
-                         ? campaign_finish(campaign, error)
-                         : NULL;
-    campaign_destroy(campaign);
+    cJSON *results = tuning_run(&(struct tuning){.campaign = settings,
+                                                 .device_id = experiment->device_id,
+                                                 .space = &indices,
+                                                 .point_at = point_at,
+                                                 .context = experiment,
+                                                 .strategy = &exhaustive_strategy,
+                                                 .jobs = -1},
+                                error);
+    if (results && ranks_self().rank > 0) {
+        ranks_stop(0);
+        exit(0);
+    }
+    cJSON *records = cJSON_DetachItemFromArray(results, 0);
+    cJSON_Delete(results);
     return records;
 }

@@ -4,5 +4,8 @@
 #include "harness/measure/campaign.h"
 #include "harness/tune/experiment.h"
 
-/* Returns all the run's measurements as an array, those from before a resumption too. */
+/* Returns all the run's measurements as an array, those from before a resumption too.
+ *
+ * Under MPI the listener hears of every rank's points, and the array has those of rank 0's model of device.
+ * The other ranks have nothing to report, and end here. */
 cJSON *sweep_run(const struct experiment *experiment, struct campaign_settings settings, struct error *error);

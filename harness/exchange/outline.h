@@ -1,0 +1,27 @@
+/* The top level of a large JSON object, found without building all of it, and also when its end is missing.
+ */
+#pragma once
+
+#include "harness/base/json.h"
+
+struct outline {
+    char *text;
+    cJSON *header;    /* every member but the body */
+    const char *body; /* the name of the member that holds the entries, or NULL if there is none */
+    size_t entry_count;
+    struct span {
+        const char *start, *end;
+    } * entries;
+    bool is_cut_off;
+};
+
+/* The body is the first member with one of these names (ended by NULL). Python's NaN and Infinity read as 0.
+ * The file may be gzipped. */
+bool outline_load(struct outline *outline, const char *path, const char *const *bodies, struct error *error);
+void outline_release(struct outline *outline);
+
+/* The caller frees the result. */
+cJSON *outline_entry(const struct outline *outline, size_t index, struct error *error);
+
+/* The line of a place in the text. */
+long outline_line(const struct outline *outline, const char *position);

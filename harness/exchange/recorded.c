@@ -1,0 +1,263 @@
+#include "harness/exchange/recorded.h"
+
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+#include "harness/base/text.h"
+#include "harness/exchange/gzip.h"
+#include "harness/exchange/outline.h"
+#include "harness/exchange/vocabulary.h"
+#include "harness/spec/spec.h"
+
+static const double FAILURE_MS = 1e20; /* what early versions of Kernel Tuner wrote for a failure */
+
+struct source {
+    const cJSON *header;
+    cJSON *blank; /* what all its records share */
+    double unit_ms;
+};
+
+/* What an entry of either format says. Its members are the entry's. */
+struct entry {
+    cJSON *params; /* but this is new */
+    enum status status;
+    const char *failure;
+    double time;
+    const cJSON *samples;
+};
+
+static void add_costs(cJSON *record, const cJSON *times, bool is_t4, double unit_ms)
+{
+    cJSON *costs = cJSON_CreateObject();
+    for (size_t i = 0; i < COUNT_OF(COST_NAMES); i++) {
+        double cost = json_number(times, is_t4 ? COST_NAMES[i].t4 : COST_NAMES[i].kernel_tuner);
+        cost = isnan(cost) && i == 0 ? json_number(times, "compilation") : cost;
+        if (isfinite(cost))
+            cJSON_AddNumberToObject(costs, COST_NAMES[i].own, cost * unit_ms);
+    }
+    json_set(record, "costs_ms", costs);
+}
+
+static void add_metric(cJSON *record, const char *name, const cJSON *value)
+{
+    if (!cJSON_IsNumber(value))
+        return;
+    cJSON *metrics = json_member(record, "metrics");
+    json_set(metrics ? metrics : cJSON_AddObjectToObject(record, "metrics"), name,
+             cJSON_Duplicate(value, false));
+}
+
+static bool is_bookkeeping(const char *key)
+{
+    for (size_t i = 0; i < COUNT_OF(COST_NAMES); i++)
+        if (text_equal(key, COST_NAMES[i].kernel_tuner))
+            return true;
+    return text_equal(key, "time");
+}
+
+static bool read_cache_entry(const struct source *source, const cJSON *item, struct entry *entry,
+                             cJSON *record, struct error *error)
+{
+    const cJSON *key, *member;
+    entry->params = cJSON_CreateObject();
+    cJSON_ArrayForEach (key, json_member(source->header, "tune_params_keys")) {
+        const cJSON *value = json_member(item, cJSON_GetStringValue(key));
+        if (!value)
+            return FAIL(error, ERROR_INPUT, "this entry lacks one of the \"tune_params_keys\"");
+        json_set(entry->params, key->valuestring, cJSON_Duplicate(value, true));
+    }
+    entry->failure = json_text(item, json_member(item, "__error__") ? "__error__" : "time");
+    entry->status = STATUS_OK;
+    while (entry->status < STATUS_LAUNCH_FAILED &&
+           !text_equal(entry->failure, STATUS_NAMES[entry->status].kernel_tuner))
+        entry->status++;
+    entry->time = json_number(item, "time");
+    entry->samples = json_member(item, "times");
+    add_costs(record, item, false, 1);
+    cJSON_ArrayForEach (member, item)
+        if (cJSON_IsNumber(member) && !json_member(entry->params, member->string) &&
+            !is_bookkeeping(member->string))
+            add_metric(record, member->string, member);
+    return true;
+}
+
+static bool read_t4_entry(const struct source *source, const cJSON *item, struct entry *entry, cJSON *record,
+                          struct error *error)
+{
+    const cJSON *measurement, *sample;
+    const char *invalidity = json_text(item, "invalidity");
+    entry->status = STATUS_OK;
+    while (entry->status < STATUS_COUNT && !text_equal(invalidity, STATUS_NAMES[entry->status].t4))
+        entry->status++;
+    if (entry->status == STATUS_COUNT || !cJSON_IsObject(json_member(item, "configuration")))
+        return FAIL(error, ERROR_INPUT,
+                    "a result needs a \"configuration\" and one of T4's \"invalidity\" names");
+    entry->params = cJSON_Duplicate(json_member(item, "configuration"), true);
+    entry->failure = invalidity;
+    entry->samples = json_member(json_member(item, "times"), "runtimes");
+    cJSON_ArrayForEach (sample, entry->samples)
+        entry->time += cJSON_GetNumberValue(sample);
+    entry->time /= fmax(cJSON_GetArraySize(entry->samples), 1);
+    cJSON_ArrayForEach (measurement, json_member(item, "measurements")) {
+        const char *name = json_text(measurement, "name");
+        if (!text_equal(name, "time") && !text_equal(name, "TotalDuration"))
+            add_metric(record, name, json_member(measurement, "value"));
+        else if (json_text(measurement, "value")[0] && entry->status != STATUS_OK)
+            entry->failure = json_text(measurement, "value");
+        else
+            entry->time = json_number(measurement, "value");
+    }
+    add_costs(record, json_member(item, "times"), true, source->unit_ms);
+    return true;
+}
+
+static void add_outcome(cJSON *record, const struct source *source, struct entry entry)
+{
+    double time_ms = entry.time * source->unit_ms;
+    if (entry.status == STATUS_OK && !(time_ms > 0 && time_ms < FAILURE_MS)) {
+        entry.status = STATUS_LAUNCH_FAILED;
+        entry.failure = "the recorded time is not a number above 0";
+    }
+    /* A record of our own knows the kind of its failure better. */
+    if (entry.status == STATUS_OK || status_of(record) == STATUS_OK || status_of(record) == STATUS_COUNT)
+        json_set(record, "status", cJSON_CreateString(status_name(entry.status)));
+    if (entry.status != STATUS_OK) {
+        cJSON_DeleteItemFromObjectCaseSensitive(record, "median_ms");
+        if (!json_member(record, "message"))
+            cJSON_AddStringToObject(record, "message", entry.failure);
+        return;
+    }
+    json_set(record, "median_ms", cJSON_CreateNumber(time_ms));
+    cJSON *samples = cJSON_CreateArray();
+    const cJSON *sample;
+    cJSON_ArrayForEach (sample, entry.samples)
+        if (cJSON_IsNumber(sample))
+            cJSON_AddItemToArray(samples, cJSON_CreateNumber(sample->valuedouble * source->unit_ms));
+    json_set(record, "samples_ms", samples);
+}
+
+/* "2023-12-22 09:54:05.5+00:00" becomes "2023-12-22T09:54:05.5Z". */
+static void add_time_stamp(cJSON *record, const char *stamp)
+{
+    char text[64];
+    bool is_utc = text_ends_with(stamp, "+00:00");
+    text_format(text, sizeof text, "%.*s%s", (int)strlen(stamp) - (is_utc ? 6 : 0), stamp, is_utc ? "Z" : "");
+    if (strchr(text, ' '))
+        *strchr(text, ' ') = 'T';
+    if (text[0])
+        cJSON_AddStringToObject(record, "measured_at", text);
+}
+
+static cJSON *make_record(const struct source *source, cJSON *item, bool is_t4, struct error *error)
+{
+    struct entry entry = {0};
+    cJSON *record = cJSON_Duplicate(source->blank, true);
+    bool ok = (record || FAIL_MEMORY(error)) &&
+              (is_t4 ? read_t4_entry : read_cache_entry)(source, item, &entry, record, error);
+    json_set(record, "params", entry.params);
+    add_time_stamp(record, json_text(item, "timestamp"));
+    if (!ok || cJSON_IsObject(json_member(item, OWN_MEMBER))) {
+        cJSON_Delete(record);
+        record = ok ? cJSON_DetachItemFromObjectCaseSensitive(item, OWN_MEMBER) : NULL;
+    }
+    if (record)
+        add_outcome(record, source, entry);
+    return record;
+}
+
+/* A device without a name is named after the file, so that it is never ranked with another. */
+static cJSON *make_blank(const cJSON *names, const char *path)
+{
+    static const char *const dimensions[] = {"size_x", "size_y", "size_z"};
+    const char *file_name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    char stem[256], device[300];
+    text_format(stem, sizeof stem, "%.*s",
+                (int)(strstr(file_name, ".json") ? (size_t)(strstr(file_name, ".json") - file_name)
+                                                 : strlen(file_name)),
+                file_name);
+    text_format(device, sizeof device, "unnamed device of %s", stem);
+    cJSON *record = cJSON_CreateObject();
+    cJSON_AddStringToObject(record, "kind", "measurement");
+    cJSON_AddStringToObject(record, "workload", USER_WORKLOAD);
+    cJSON_AddStringToObject(record, "variant",
+                            json_text(names, "kernel_name")[0] ? json_text(names, "kernel_name") : stem);
+    cJSON_AddStringToObject(record, "device",
+                            json_text(names, "device_name")[0] ? json_text(names, "device_name") : device);
+    cJSON *shape = cJSON_AddObjectToObject(record, "shape");
+    const cJSON *size = json_member(names, "problem_size");
+    for (int axis = 0; axis < 3; axis++) {
+        const cJSON *extent = cJSON_IsArray(size) ? cJSON_GetArrayItem(size, axis) : axis == 0 ? size : NULL;
+        if (cJSON_IsNumber(extent))
+            json_set(shape, dimensions[axis], cJSON_Duplicate(extent, false));
+    }
+    cJSON_AddStringToObject(record, "verification", "imported");
+    return record;
+}
+
+static bool find_unit(const char *name, double *unit_ms, struct error *error)
+{
+    static const struct {
+        const char *start;
+        double ms;
+    } units[] = {{"mil", 1}, {"ms", 1}, {"mic", 1e-3}, {"us", 1e-3}, {"n", 1e-6}, {"s", 1e3}};
+    *unit_ms = 1;
+    for (size_t i = 0; i < COUNT_OF(units); i++)
+        if (strncasecmp(name, units[i].start, strlen(units[i].start)) == 0) {
+            *unit_ms = units[i].ms;
+            return true;
+        }
+    return !name[0] || FAIL(error, ERROR_INPUT, "unknown \"timeunit\" \"%s\"; use milliseconds", name);
+}
+
+static bool read_entries(const struct outline *outline, const char *path, recorded_listener *listener,
+                         void *context, struct error *error)
+{
+    bool is_t4 = text_equal(outline->body, "results");
+    if (!is_t4 && (!outline->body || !cJSON_IsArray(json_member(outline->header, "tune_params_keys"))))
+        return FAIL(error, ERROR_INPUT, "%s is neither a Kernel Tuner cache nor a T4 file; check the path",
+                    path);
+    const cJSON *metadata = json_member(outline->header, "metadata");
+    struct source source = {outline->header, make_blank(is_t4 ? metadata : outline->header, path), 1};
+    bool ok = find_unit(json_text(metadata, "timeunit"), &source.unit_ms, error);
+    for (size_t i = 0; ok && i < outline->entry_count; i++) {
+        cJSON *item = outline_entry(outline, i, error);
+        cJSON *record = item ? make_record(&source, item, is_t4, error) : NULL;
+        ok = record && listener(record, context, error);
+        if (!ok)
+            error_prefix(error, "%s:%ld", path, outline_line(outline, outline->entries[i].start));
+        cJSON_Delete(record);
+        cJSON_Delete(item);
+    }
+    cJSON_Delete(source.blank);
+    if (ok && outline->is_cut_off)
+        fprintf(stderr, "warning: %s is cut off; its %zu whole entries were read\n", path,
+                outline->entry_count);
+    return ok;
+}
+
+bool recorded_read(const char *path, const char *name, recorded_listener *listener, void *context,
+                   struct error *error)
+{
+    struct outline outline;
+    bool ok = outline_load(&outline, path, (const char *const[]){"cache", "results", NULL}, error) &&
+              read_entries(&outline, name, listener, context, error);
+    outline_release(&outline);
+    return ok;
+}
+
+bool recorded_recognise(const char *path)
+{
+    char start[1 << 16] = "";
+    FILE *file = fopen(path, "rbe");
+    size_t size_bytes = file ? fread(start, 1, sizeof start - 1, file) : 0;
+    if (file)
+        fclose(file);
+    if (size_bytes == 0 || gzip_has_magic(start))
+        return size_bytes > 0;
+    cJSON *first = cJSON_ParseWithOpts(start, NULL, false);
+    bool is_export = json_member(first, "kind") != NULL;
+    cJSON_Delete(first);
+    return !is_export && (strstr(start, "\"tune_params_keys\"") || strstr(start, "\"cache\"") ||
+                          strstr(start, "\"results\""));
+}

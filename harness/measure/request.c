@@ -1,0 +1,53 @@
+#include "harness/measure/request.h"
+
+#include "harness/base/text.h"
+
+struct request request_for(const struct point *point, const struct device_info *device, double sample_seconds)
+{
+    return (struct request){.point = *point, .device = *device, .sample_seconds = sample_seconds};
+}
+
+cJSON *request_to_json(const struct request *request)
+{
+    const struct spec *spec = spec_of(request->point.variant);
+    cJSON *object = cJSON_CreateObject();
+    point_to_json(&request->point, object);
+    if (spec) {
+        json_set(object, "params", values_to_json(&request->point.params));
+        cJSON_AddStringToObject(object, "spec", spec->path);
+        cJSON_AddStringToObject(object, "source_hash", spec->sources_hash.text);
+    }
+    json_set(object, "device", device_info_to_json(&request->device));
+    cJSON_AddNumberToObject(object, "sample_seconds", request->sample_seconds);
+    cJSON_AddBoolToObject(object, "is_build_only", request->is_build_only);
+    cJSON_AddBoolToObject(object, "measures_energy", request->measures_energy);
+    cJSON_AddNumberToObject(object, "rival_ms", request->rival_ms);
+    cJSON_AddBoolToObject(object, "races_resident", request->races_resident);
+    return object;
+}
+
+static bool read_spec_point(struct point *point, const cJSON *object, struct spec **spec, struct error *error)
+{
+    if (!*spec) {
+        *spec = spec_load(json_text(object, "spec"), error);
+        if (!*spec || !spec_read_files(*spec, error))
+            return false;
+    }
+    if (!text_equal((*spec)->sources_hash.text, json_text(object, "source_hash")))
+        return FAIL(error, ERROR_INPUT, "%s or its kernel changed during the run; run again", (*spec)->path);
+    *point = spec_point(*spec, (int[VALUES_MAX]){0}, (uint64_t)json_number(object, "seed"));
+    return values_from_json(&point->params, json_member(object, "params")) ||
+           FAIL(error, ERROR_INPUT, "a point needs params");
+}
+
+bool request_from_json(struct request *request, const cJSON *object, struct spec **spec, struct error *error)
+{
+    device_info_from_json(&request->device, json_member(object, "device"));
+    request->sample_seconds = json_number(object, "sample_seconds");
+    request->is_build_only = cJSON_IsTrue(json_member(object, "is_build_only"));
+    request->measures_energy = cJSON_IsTrue(json_member(object, "measures_energy"));
+    request->rival_ms = json_number(object, "rival_ms");
+    request->races_resident = cJSON_IsTrue(json_member(object, "races_resident"));
+    return json_member(object, "spec") ? read_spec_point(&request->point, object, spec, error)
+                                       : point_from_json(&request->point, object, error);
+}

@@ -1,0 +1,319 @@
+#include "harness/tune/tuning.h"
+
+#include <math.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+
+#include "harness/base/clock.h"
+#include "harness/base/ranks.h"
+#include "harness/base/text.h"
+#include "harness/tune/crew.h"
+#include "harness/tune/warm_start.h"
+
+enum { OPENCL_COMPILERS_MAX = 4, COMPILER_NICENESS = 10 }; /* each of those holds a context */
+
+/* The lanes with one model of device. */
+struct team {
+    const struct lane *first_lane;
+    struct campaign *campaign;
+    struct search *search;
+};
+
+enum build_state { UNBUILT, BUILDING, BUILT };
+
+struct session {
+    const struct tuning *tuning;
+    struct crew crew;
+    int team_count;
+    struct team *teams;
+    struct task {
+        struct team *team;
+        int64_t point; /* or NO_POINT */
+    } * tasks;         /* of each lane */
+    int64_t point_limit;
+    double deadline_ms;
+
+    uint8_t *build_states;                /* of each point */
+    int64_t building_points[WORKERS_MAX]; /* of each worker */
+    bool overlaps;                        /* compiling goes on while a point is timed */
+    struct error *error;
+};
+
+static const struct device_info *device_for(const struct session *session, int lane,
+                                            const struct point *point)
+{
+    int v = 0;
+    while (session->tuning->campaign.variants->items[v] != point->variant)
+        v++;
+    return &session->crew.lanes[lane].devices[v];
+}
+
+static struct request request_at(const struct session *session, int lane, int64_t index)
+{
+    const struct tuning *tuning = session->tuning;
+    struct point point = tuning->point_at(tuning->context, index);
+    return request_for(&point, device_for(session, lane, &point), tuning->campaign.sample_seconds);
+}
+
+static bool are_alike(const struct lane *a, const struct lane *b, int variant_count)
+{
+    for (int v = 0; v < variant_count; v++)
+        if (a->devices[v].backend != b->devices[v].backend ||
+            !text_equal(a->devices[v].name, b->devices[v].name))
+            return false;
+    return true;
+}
+
+static bool start_team(struct session *session, struct team *team, int lane)
+{
+    const struct tuning *tuning = session->tuning;
+    struct campaign_settings settings = tuning->campaign;
+    team->first_lane = &session->crew.lanes[lane];
+    settings.devices = team->first_lane->devices;
+    team->campaign = campaign_create(&settings, session->error);
+    team->search =
+        team->campaign ? search_create(tuning->space, tuning->strategy, tuning->seed, session->error) : NULL;
+    if (!team->search || !tuning->starts_warm)
+        return team->search != NULL;
+    struct request first = request_at(session, lane, 0);
+    cJSON *identity = cJSON_CreateObject();
+    point_to_json(&first.point, identity);
+    cJSON_AddStringToObject(identity, "device", first.device.name);
+    bool ok = warm_start(team->search, settings.db_path, identity, session->error);
+    cJSON_Delete(identity);
+    return ok;
+}
+
+static bool form_teams(struct session *session)
+{
+    const struct crew *crew = &session->crew;
+    session->teams = allocate((size_t)crew->lane_count, sizeof *session->teams, session->error);
+    session->tasks = allocate((size_t)crew->lane_count, sizeof *session->tasks, session->error);
+    session->build_states = allocate((size_t)session->tuning->space->count, 1, session->error);
+    bool ok = session->teams && session->tasks && session->build_states, is_shared = false;
+    for (int lane = 0; ok && lane < crew->lane_count; lane++) {
+        struct team *team = session->teams, *end = team + session->team_count;
+        while (team < end &&
+               !are_alike(team->first_lane, &crew->lanes[lane], session->tuning->campaign.variants->count))
+            team++;
+        session->tasks[lane] = (struct task){team, NO_POINT};
+        session->team_count += team == end;
+        ok = team < end || start_team(session, team, lane);
+        is_shared |= crew->lanes[lane].shares_device;
+    }
+    if (ok && is_shared)
+        fputs("warning: several ranks share a device, and disturb each other's times; start one for each "
+              "device\n",
+              stderr);
+    return ok;
+}
+
+static bool tell(struct session *session, struct task *task, const cJSON *record)
+{
+    int64_t point = task->point;
+    task->point = NO_POINT;
+    return search_tell(task->team->search, point, objective_of(session->tuning->objective, record),
+                       session->error);
+}
+
+/* Gives a lane the search's next point that the run does not have yet. */
+static bool assign(struct session *session, struct task *task)
+{
+    const struct tuning *tuning = session->tuning;
+    struct search *search = task->team->search;
+    while (task->point == NO_POINT && search->taken_count < session->point_limit &&
+           (search->taken_count == 0 || clock_now_ms() < session->deadline_ms)) {
+        task->point = search_next(search);
+        struct point point = tuning->point_at(tuning->context, task->point);
+        const cJSON *record;
+        if (!campaign_recall(task->team->campaign, &point, &record, session->error) ||
+            (record && !tell(session, task, record)))
+            return false;
+    }
+    return true;
+}
+
+static bool start_build(struct session *session, struct worker *compiler, int64_t point)
+{
+    struct request request = request_at(session, 0, point);
+    session->build_states[point] = BUILT;
+    if (request.device.backend == BACKEND_CPU)
+        return true;
+    session->build_states[point] = BUILDING;
+    session->building_points[compiler - session->crew.workers] = point;
+    request.is_build_only = true;
+    cJSON *object = request_to_json(&request);
+    bool ok = worker_submit(compiler, object, session->crew.timeout_seconds, session->error);
+    cJSON_Delete(object);
+    if (ok && session->overlaps)
+        setpriority(PRIO_PROCESS, (id_t)compiler->pid, COMPILER_NICENESS);
+    return ok;
+}
+
+/* Sets idle compilers to the points that the search expects to take next. */
+static bool build_ahead(struct session *session)
+{
+    const struct search *search = session->teams->search;
+    int64_t count = min_i64(search->queue_count, session->point_limit - search->taken_count);
+    struct worker *compiler = session->crew.workers + 1, *end = compiler + session->crew.compiler_count;
+    for (int64_t i = 0; i < count; i++) {
+        while (compiler < end && compiler->is_busy)
+            compiler++;
+        if (compiler < end && session->build_states[search->queue[i]] == UNBUILT &&
+            !start_build(session, compiler, search->queue[i]))
+            return false;
+    }
+    return true;
+}
+
+static bool is_compiling(const struct crew *crew)
+{
+    for (int i = 1; i <= crew->compiler_count; i++)
+        if (crew->workers[i].is_busy)
+            return true;
+    return false;
+}
+
+/* Where compiling would disturb the timings, the two take turns: a point that is not built starts a round. */
+static bool advance_builds(struct session *session)
+{
+    int64_t point = session->tasks->point;
+    if (session->crew.compiler_count == 0 || point == NO_POINT)
+        return true;
+    if (session->overlaps)
+        return build_ahead(session);
+    if (session->crew.lanes->is_busy || session->build_states[point] != UNBUILT ||
+        session->teams->search->taken_count == session->point_limit)
+        return true;
+    return start_build(session, session->crew.workers + 1, point) && build_ahead(session);
+}
+
+/* A build's outcome does not matter: the point is compiled again, from the cache, when it is measured. */
+static bool collect_builds(struct session *session)
+{
+    for (int i = 1; i <= session->crew.compiler_count; i++) {
+        cJSON *record = NULL;
+        if (session->crew.workers[i].is_busy &&
+            !worker_collect(&session->crew.workers[i], &record, session->error))
+            return false;
+        if (record)
+            session->build_states[session->building_points[i]] = BUILT;
+        cJSON_Delete(record);
+    }
+    return true;
+}
+
+static bool submit(struct session *session, int lane)
+{
+    const struct tuning *tuning = session->tuning;
+    const struct task *task = &session->tasks[lane];
+    if (task->point == NO_POINT || session->crew.lanes[lane].is_busy ||
+        session->build_states[task->point] == BUILDING ||
+        (!session->overlaps && is_compiling(&session->crew)))
+        return true;
+    struct request request = request_at(session, lane, task->point);
+    double best = task->team->search->best.cost;
+    request.rival_ms =
+        tuning->is_search && tuning->objective != OBJECTIVE_ENERGY && isfinite(best) ? best : 0;
+    request.races_resident = tuning->objective == OBJECTIVE_RESIDENT;
+    request.measures_energy = tuning->measures_energy || tuning->objective == OBJECTIVE_ENERGY;
+    return crew_submit(&session->crew, lane, &request, session->error);
+}
+
+static bool collect(struct session *session, int lane)
+{
+    struct task *task = &session->tasks[lane];
+    cJSON *result = NULL;
+    if (session->crew.lanes[lane].is_busy && !crew_collect(&session->crew, lane, &result, session->error))
+        return false;
+    if (!result)
+        return true;
+    struct request request = request_at(session, lane, task->point);
+    const cJSON *record =
+        campaign_add(task->team->campaign, &request.point, &request.device, result, session->error);
+    cJSON_Delete(result);
+    return record && tell(session, task, record);
+}
+
+static bool measure_all(struct session *session)
+{
+    int lane_count = session->crew.lane_count;
+    for (;;) {
+        bool ok = true, has_work = false;
+        for (int lane = 0; ok && lane < lane_count; lane++) {
+            ok = assign(session, &session->tasks[lane]) && advance_builds(session) && submit(session, lane);
+            has_work |= session->tasks[lane].point != NO_POINT;
+        }
+        if (!ok || !has_work)
+            return ok;
+        crew_wait(&session->crew);
+        for (int lane = 0; ok && lane < lane_count; lane++)
+            ok = collect(session, lane);
+        if (!ok || !collect_builds(session))
+            return false;
+    }
+}
+
+static int count_cores(void)
+{
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+/* Only a user's kernel on a GPU is timed without any work by the host, and there one core is left to feed the
+ * GPU. Plain sweeps on OpenCL do without compilers, because each would have to open the device. */
+static void size_compilers(struct session *session)
+{
+    const struct tuning *tuning = session->tuning;
+    struct crew *crew = &session->crew;
+    const struct device_info *device = crew->lanes->devices;
+    session->overlaps = device->is_gpu && spec_of(tuning->campaign.variants->items[0]);
+    if (tuning->jobs >= 0)
+        return;
+    int count = count_cores() - session->overlaps;
+    if (device->backend != BACKEND_CUDA)
+        count = tuning->is_search ? (int)min_i64(count, OPENCL_COMPILERS_MAX) : 0;
+    crew->compiler_count = count > 1 || session->overlaps ? (int)min_i64(crew->compiler_count, count) : 0;
+}
+
+static bool lead(struct session *session, cJSON *results)
+{
+    const struct tuning *tuning = session->tuning;
+    size_compilers(session);
+    if (!form_teams(session))
+        return false;
+    if (tuning->announce)
+        tuning->announce(session->point_limit * session->team_count, tuning->campaign.context);
+    session->deadline_ms =
+        tuning->budget.seconds > 0 ? clock_now_ms() + tuning->budget.seconds * 1e3 : INFINITY;
+    bool ok = measure_all(session);
+    for (int i = 0; ok && i < session->team_count; i++)
+        ok = cJSON_AddItemToArray(results, campaign_finish(session->teams[i].campaign, session->error));
+    return ok;
+}
+
+cJSON *tuning_run(const struct tuning *tuning, struct error *error)
+{
+    struct session session = {.tuning = tuning,
+                              .crew = {.timeout_seconds = tuning->campaign.timeout_seconds},
+                              .point_limit = budget_points(&tuning->budget, tuning->space->count),
+                              .error = error};
+    cJSON *results = cJSON_CreateArray();
+    bool ok = (results || FAIL_MEMORY(error)) &&
+              crew_gather(&session.crew, tuning->campaign.variants, tuning->device_id,
+                          tuning->jobs >= 0 ? tuning->jobs : count_cores(), error) &&
+              (ranks_self().rank == 0 ? lead(&session, results) : crew_serve(&session.crew, error));
+    crew_disband(&session.crew);
+    for (int i = 0; i < session.team_count; i++) {
+        campaign_destroy(session.teams[i].campaign);
+        search_destroy(session.teams[i].search);
+    }
+    free(session.teams);
+    free(session.tasks);
+    free(session.build_states);
+    if (ok)
+        return results;
+    cJSON_Delete(results);
+    return NULL;
+}
