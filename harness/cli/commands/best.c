@@ -1,0 +1,63 @@
+#include "harness/base/text.h"
+#include "harness/cli/selecting.h"
+#include "harness/exchange/winners.h"
+
+static bool print_json(const cJSON *winners, FILE *stream, struct error *error)
+{
+    const cJSON *winner;
+    cJSON_ArrayForEach (winner, winners)
+        if (!json_print_line(stream, winner, error))
+            return false;
+    return true;
+}
+
+static bool print_table(const cJSON *winners, FILE *stream, struct error *error)
+{
+    if (!winners->child)
+        fprintf(stderr, "the log has no such measurement yet; `harness tune` makes some\n");
+    return !winners->child || winners_print_table(winners, stream, error);
+}
+
+static const struct {
+    const char *name;
+    bool (*print)(const cJSON *winners, FILE *stream, struct error *error);
+} FORMATS[] = {{"table", print_table},
+               {"json", print_json},
+               {"flags", winners_print_flags},
+               {"header", winners_print_header}};
+
+static bool best(const struct invocation *invocation, struct error *error)
+{
+    const char *format = option_text(invocation, "format");
+    size_t f = !format && option_is_given(invocation, "json");
+    while (format && f < COUNT_OF(FORMATS) && !text_equal(FORMATS[f].name, format))
+        f++;
+    if (f == COUNT_OF(FORMATS))
+        return FAIL(error, ERROR_INPUT, "unknown format \"%s\"; use table, json, flags or header", format);
+    struct selection selection;
+    struct device_info device;
+    enum objective objective;
+    if (!objective_find(option_text(invocation, "objective"), &objective, error) ||
+        !selection_from_options(invocation, &selection, &device, error))
+        return false;
+    cJSON *records = selection_latest(&selection, error),
+          *winners = records ? winners_find(records, objective) : NULL;
+    bool ok = records && (winners || FAIL_MEMORY(error)) && FORMATS[f].print(winners, stdout, error);
+    cJSON_Delete(winners);
+    cJSON_Delete(records);
+    return ok;
+}
+
+const struct command best_command = {
+    .name = "best",
+    .summary = "Print the best parameters of each variant, device and shape in the log",
+    .options =
+        (const struct option[]){
+            {"format", "NAME", "table (the default), json, flags (-D) or header (C)", 0},
+            {"objective", "NAME", "what to minimise: time (the default), resident or energy", 0},
+            OPTIONS_OF_SELECTIONS,
+            OPTION_JSON,
+            {0}},
+    .takes_shape = true,
+    .run = best,
+};

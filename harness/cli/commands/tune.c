@@ -1,0 +1,275 @@
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "harness/base/ranks.h"
+#include "harness/base/text.h"
+#include "harness/cli/flags.h"
+#include "harness/cli/tuning_display.h"
+#include "harness/measure/fixture.h"
+#include "harness/spec/spec.h"
+#include "harness/tune/convergence.h"
+#include "harness/tune/replay.h"
+#include "harness/tune/subjects.h"
+#include "harness/tune/warm_start.h"
+
+static bool read_seconds(const struct invocation *invocation, const char *name, double *seconds,
+                         struct error *error)
+{
+    return option_number(invocation, name, seconds, error) &&
+           ((*seconds > 0 && *seconds <= 1e6) ||
+            FAIL(error, ERROR_INPUT, "--%s must be above 0 and at most 1000000", name));
+}
+
+static bool read_options(const struct invocation *invocation, struct tuning *tuning, struct error *error)
+{
+    int64_t seed = 1, jobs = -1;
+    for (int i = 0; i < invocation->option_count; i++)
+        if (text_equal(invocation->options[i].name, "budget") &&
+            !budget_parse(&tuning->budget, invocation->options[i].value, error))
+            return false;
+    if (option_is_given(invocation, "strategy"))
+        tuning->strategy = strategy_find(option_text(invocation, "strategy"), error);
+    if (option_is_given(invocation, "device"))
+        tuning->device_id = option_text(invocation, "device");
+    bool ok = (tuning->strategy || !option_is_given(invocation, "strategy")) &&
+              option_integer(invocation, "seed", 0, JSON_MAX_INTEGER, &seed, error) &&
+              option_integer(invocation, "jobs", 0, 256, &jobs, error) &&
+              read_seconds(invocation, "sample-seconds", &tuning->campaign.sample_seconds, error) &&
+              read_seconds(invocation, "timeout", &tuning->campaign.timeout_seconds, error) &&
+              objective_find(option_text(invocation, "objective"), &tuning->objective, error) &&
+              device_id_check(tuning->device_id, error) &&
+              convergence_check_path(option_text(invocation, "plot"), error);
+    tuning->seed = (uint64_t)seed;
+    tuning->jobs = (int)jobs;
+    return ok;
+}
+
+/* A spec or a recording brings its own variant and shape, and --set only narrows its space. */
+static bool narrow(const struct invocation *invocation, struct space *space, struct error *error)
+{
+    for (int i = 0; i < invocation->option_count; i++) {
+        const struct given_option *option = &invocation->options[i];
+        char name[VALUE_NAME_BYTES];
+        if (option->is_dimension || text_equal(option->name, "variant") ||
+            text_equal(option->name, "workload") || text_equal(option->name, "pattern") ||
+            (!space && text_equal(option->name, "set")))
+            return FAIL(error, ERROR_INPUT, "--%s does not apply to a %s; leave it out", option->name,
+                        space ? "spec" : "replay");
+        if (!text_equal(option->name, "set"))
+            continue;
+        const char *equals = strchr(option->value, '=');
+        if (!equals)
+            return FAIL(error, ERROR_INPUT, "--set is \"%s\"; write it as NAME=VALUE", option->value);
+        text_format(name, sizeof name, "%.*s", (int)(equals - option->value), option->value);
+        if (!space_restrict(space, name, equals + 1, error))
+            return false;
+    }
+    return true;
+}
+
+static bool print_space(const struct invocation *invocation, const struct space *space, struct error *error)
+{
+    cJSON *line = cJSON_CreateObject();
+    cJSON_AddStringToObject(line, "kind", "space");
+    cJSON_AddNumberToObject(line, "points", (double)space->count);
+    cJSON *counts = cJSON_AddObjectToObject(line, "values");
+    for (int p = 0; p < space->parameter_count; p++)
+        cJSON_AddNumberToObject(counts, space->parameters[p].name, space->parameters[p].count);
+    bool ok = true;
+    if (option_is_given(invocation, "json"))
+        ok = json_print_line(stdout, line, error);
+    else
+        printf("%" PRId64 " points\n", space->count);
+    cJSON_Delete(line);
+    return ok;
+}
+
+/* Without a budget every point is measured whatever the order, and the plain one compiles ahead best. */
+static const struct strategy *strategy_of(const struct tuning *tuning)
+{
+    return tuning->strategy                 ? tuning->strategy
+           : budget_is_set(&tuning->budget) ? &model_strategy
+                                            : &exhaustive_strategy;
+}
+
+/* Takes the definition, and adds to it what else decides whether a run may resume. */
+static bool search(const struct invocation *invocation, struct tuning tuning, cJSON *definition,
+                   struct error *error)
+{
+    static const char *const deciding[] = {"strategy", "budget",  "objective", "warm-start",    "energy",
+                                           "seed",     "timeout", "set",       "sample-seconds"};
+    cJSON *given = cJSON_AddArrayToObject(definition, "search");
+    for (size_t d = 0; d < COUNT_OF(deciding); d++)
+        for (int i = 0; i < invocation->option_count; i++)
+            if (text_equal(invocation->options[i].name, deciding[d]))
+                cJSON_AddItemToArray(
+                    given,
+                    cJSON_CreateStringArray((const char *[]){deciding[d], invocation->options[i].value}, 2));
+    tuning.campaign.definition = definition;
+    tuning.strategy = strategy_of(&tuning);
+    cJSON *results = tuning_run(&tuning, error);
+    bool ok = results && (ranks_self().rank > 0 || tuning_display_finish(tuning.campaign.context, error));
+    cJSON_Delete(results);
+    cJSON_Delete(definition);
+    return ok;
+}
+
+static bool check_language(const struct spec *spec, const char *device_id, struct error *error)
+{
+    struct device_info device;
+    char id[32];
+    const char *language = backend_name(spec->variant.backends);
+    text_format(id, sizeof id, "%s:0", language);
+    if (text_equal(device_id, "auto"))
+        return device_find(id, 0, &device, error);
+    return text_starts_with(device_id, language) ||
+           FAIL(error, ERROR_INPUT, "the kernel of %s cannot run on %s; use --device %s:N", spec->path,
+                device_id, language);
+}
+
+static bool search_spec(const struct invocation *invocation, struct tuning tuning, struct spec *spec,
+                        struct error *error)
+{
+    struct subject subject = {.spec = spec, .seed = tuning.seed, .variants = {1, {&spec->variant}}};
+    if (spec->space.count == 0)
+        return FAIL(error, ERROR_INPUT, "%s: no point meets the conditions; loosen them", spec->path);
+    if (tuning.objective == OBJECTIVE_RESIDENT)
+        tuning.objective = ((struct tuning_display *)tuning.campaign.context)->objective = OBJECTIVE_TIME;
+    if (!spec_read_files(spec, error) || !check_language(spec, tuning.device_id, error) ||
+        !ranks_start(error))
+        return false;
+    if (!spec_is_verified(spec) && ranks_self().rank == 0)
+        fprintf(stderr, "warning: %s has no reference, so its points are logged as unverified\n", spec->path);
+    subject_apply(&subject, &tuning);
+    cJSON *definition = cJSON_CreateObject();
+    cJSON_AddStringToObject(definition, "spec", spec->variant.file);
+    cJSON_AddStringToObject(definition, "data", spec->data_hash.text);
+    return search(invocation, tuning, definition, error);
+}
+
+static bool tune_spec(const struct invocation *invocation, struct tuning tuning, struct error *error)
+{
+    struct spec *spec = spec_load(invocation->operands[0], error);
+    bool ok = spec && subject_read_search(spec, &tuning, error) && spec_enumerate(spec, error) &&
+              narrow(invocation, &spec->space, error) && spec_check_launches(spec, error) &&
+              (option_is_given(invocation, "dry-run") ? print_space(invocation, &spec->space, error)
+                                                      : search_spec(invocation, tuning, spec, error));
+    spec_destroy(spec);
+    return ok;
+}
+
+static bool tune_variant(const struct invocation *invocation, struct tuning tuning, struct error *error)
+{
+    struct subject subject = {0};
+    struct experiment *experiment = flags_experiment(invocation, NULL, error);
+    bool ok = experiment && subject_from_experiment(&subject, experiment, error);
+    if (ok && option_is_given(invocation, "dry-run")) {
+        ok = print_space(invocation, &subject.space, error);
+    } else if (ok) {
+        subject_apply(&subject, &tuning);
+        ok = fixture_check_size(experiment->workload, experiment->shapes, error) &&
+             search(invocation, tuning, cJSON_Duplicate(experiment->definition, true), error);
+    }
+    space_release(&subject.space);
+    experiment_destroy(experiment);
+    return ok;
+}
+
+static bool search_recording(const struct replay *replay, const struct tuning *tuning, struct error *error)
+{
+    struct tuning_display *display = tuning->campaign.context;
+    struct search *search = search_create(&replay->space, strategy_of(tuning), tuning->seed, error);
+    display->is_replay = true;
+    bool ok =
+        search &&
+        (!tuning->starts_warm || warm_start(search, tuning->campaign.db_path, replay->all->child, error)) &&
+        replay_search(replay, search, &tuning->budget, tuning_display_show, display, error) &&
+        tuning_display_finish(display, error) &&
+        (isfinite(replay->best_ms) ||
+         FAIL(error, ERROR_INPUT, "no recorded point has a time; replay another file"));
+    if (ok && !display->is_json)
+        printf("Score: %.3f (the best of all %" PRId64 " points takes %.4g ms)\n",
+               replay->best_ms / search->best.cost, replay->space.count, replay->best_ms);
+    search_destroy(search);
+    return ok;
+}
+
+static bool tune_recording(const struct invocation *invocation, struct tuning tuning, struct error *error)
+{
+    struct replay replay = {0};
+    bool ok =
+        (tuning.objective == OBJECTIVE_TIME ||
+         FAIL(error, ERROR_INPUT, "a replay's objective is the recorded time; leave out --objective")) &&
+        narrow(invocation, NULL, error) && replay_load(&replay, option_text(invocation, "replay"), error) &&
+        (option_is_given(invocation, "dry-run") ? print_space(invocation, &replay.space, error)
+                                                : search_recording(&replay, &tuning, error));
+    replay_release(&replay);
+    return ok;
+}
+
+static bool tune(const struct invocation *invocation, struct error *error)
+{
+    bool is_replay = option_is_given(invocation, "replay"), is_spec = invocation->operand_count > 0;
+    if (is_replay ? is_spec : !is_spec && !option_is_given(invocation, "variant"))
+        return FAIL(error, ERROR_INPUT,
+                    "say what to tune: give one of SPEC.json, --variant NAME and --replay FILE");
+    struct tuning_display display = {.is_json = option_is_given(invocation, "json"),
+                                     .plot_path = option_text(invocation, "plot")};
+    cJSON *command = invocation_to_json(invocation);
+    struct tuning tuning = {.campaign = {.db_path = option_text(invocation, "db"),
+                                         .command = command,
+                                         .is_fresh = option_is_given(invocation, "fresh"),
+                                         .labels = flags_labels(invocation),
+                                         .listener = tuning_display_show,
+                                         .context = &display,
+                                         .sample_seconds = 0.1,
+                                         .timeout_seconds = 120},
+                            .device_id = "auto",
+                            .is_search = true,
+                            .starts_warm = option_is_given(invocation, "warm-start"),
+                            .measures_energy = option_is_given(invocation, "energy"),
+                            .announce = tuning_display_announce};
+    bool ok = read_options(invocation, &tuning, error);
+    display.objective = tuning.objective;
+    ok = ok && (is_replay ? tune_recording : is_spec ? tune_spec : tune_variant)(invocation, tuning, error);
+    tuning_display_release(&display);
+    cJSON_Delete(command);
+    return ok;
+}
+
+static const struct option options[] = {
+    {"variant", "NAME", "tune this built-in variant", 0},
+    {"replay", "FILE", "search a Kernel Tuner cache or a T4 file, and log nothing", 0},
+    {"strategy", "NAME", "model (the default with a budget), exhaustive, random, genetic or local", 0},
+    {"budget", "LIMIT", "a count (50), a fraction (10%) or a time (30s, 5m, 2h); default: every point", 0},
+    {"objective", "NAME", "what to minimise: time (the default), resident or energy", 0},
+    {"energy", NULL, "log each point's energy too, which takes 0.6 s", 0},
+    {"warm-start", NULL, "begin with the log's best points for other shapes and devices", 0},
+    OPTION_SET,
+    {"jobs", "N", "processes that compile ahead (default: one a core)", 'j'},
+    {"plot", "FILE", "draw the convergence, as .svg or .png", 0},
+    {"dry-run", NULL, "check the spec and count its points, and run nothing", 0},
+    OPTION_WORKLOAD,
+    {"pattern", "NAME", "the kind of input (see `harness list`)", 0},
+    OPTION_DEVICE,
+    OPTION_SEED,
+    {"sample-seconds", "SECONDS", "the limit for each kind of timing of a point (default 0.1)", 0},
+    OPTION_TIMEOUT,
+    OPTION_TAG,
+    OPTION_NOTE,
+    {"fresh", NULL, "do not resume an unfinished run", 0},
+    OPTION_DB,
+    OPTION_JSON,
+    {0},
+};
+
+const struct command tune_command = {
+    .name = "tune",
+    .summary = "Search for the best parameters of your kernel, a built-in variant or a recorded space",
+    .operands = "[SPEC.json]",
+    .max_operands = 1,
+    .options = options,
+    .takes_shape = true,
+    .run = tune,
+};
