@@ -18,7 +18,7 @@ static bool convert(struct datum *value, enum parameter_type type)
         *value = datum_real(number);
         return true;
     }
-    if (number != floor(number) || fabs(number) > (type == TYPE_BOOL ? 1 : JSON_MAX_INTEGER) ||
+    if (number != floor(number) || fabs(number) > (type == TYPE_BOOL ? 1 : (double)JSON_MAX_INTEGER) ||
         (type != TYPE_INT && number < 0))
         return false;
     *value = type == TYPE_BOOL ? datum_boolean(number != 0) : datum_integer((int64_t)number);

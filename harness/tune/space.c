@@ -206,6 +206,12 @@ static int compare_codes(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
+static int compare_values(const void *a, const void *b)
+{
+    return datum_compare(*(const struct datum *)a, *(const struct datum *)b);
+}
+
+/* Sorted, so that a search does not depend on the order in which the points were recorded. */
 static bool gather_parameter(struct space *space, const char *name, const cJSON *configurations,
                              struct datum *values, struct error *error)
 {
@@ -213,6 +219,7 @@ static bool gather_parameter(struct space *space, const char *name, const cJSON 
     for (const cJSON *params = configurations->child; params; params = params->next)
         if (!datum_from_json(&values[count++], json_member(params, name)))
             return FAIL(error, ERROR_INPUT, "point %zu has no number or string for %s", count, name);
+    qsort(values, count, sizeof *values, compare_values);
     return space_add_parameter(space, name, values, count, error);
 }
 
