@@ -15,8 +15,9 @@ static bool answer(struct bench *bench, struct spec **spec, const char *line, st
 {
     struct request request;
     cJSON *question = cJSON_Parse(line), *reply = cJSON_CreateObject();
-    cJSON *result =
-        request_from_json(&request, question, spec, error) ? bench_measure(bench, &request, error) : NULL;
+    cJSON *result = request_from_json_with_spec(&request, question, spec, error)
+                        ? bench_measure(bench, &request, error)
+                        : NULL;
     if (result) {
         json_set(reply, "result", result);
         cJSON_AddBoolToObject(reply, "is_tainted", bench_is_tainted(bench));
