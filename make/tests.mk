@@ -42,7 +42,7 @@ check-format:
 
 check-tidy: $(TIDIED:%=tidy/%)
 tidy/%: FORCE
-	@clang-tidy --quiet $* -- $(PROJECT_CPPFLAGS) $(PROJECT_CFLAGS) -fno-caret-diagnostics
+	@clang-tidy --quiet $* -- $(PROJECT_CPPFLAGS) -Iharness/include $(PROJECT_CFLAGS) -fno-caret-diagnostics
 
 check-scripts:
 	@shellcheck -x $(SCRIPTS)
