@@ -2,36 +2,19 @@
 
 #include <inttypes.h>
 
-static uint32_t field(const uint8_t *bytes, int word, int first_bit, int bit_count)
+bool vdif_check(const struct vdif_header *header, struct error *error)
 {
-    const uint8_t *at = bytes + 4 * word;
-    uint32_t value = at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
-    return value >> first_bit & ((1u << bit_count) - 1);
-}
-
-bool vdif_parse_header(const uint8_t bytes[VDIF_SHORT_HEADER_BYTES], struct vdif_header *header,
-                       struct error *error)
-{
-    int64_t frame_bytes = 8 * (int64_t)field(bytes, 2, 0, 24),
-            header_bytes = field(bytes, 0, 30, 1) ? 16 : 32;
-    *header = (struct vdif_header){.is_invalid = field(bytes, 0, 31, 1),
-                                   .header_bytes = header_bytes,
-                                   .payload_bytes = frame_bytes - header_bytes,
-                                   .time = (int64_t)field(bytes, 0, 0, 30) << 24 | field(bytes, 1, 0, 24),
-                                   .thread = (int)field(bytes, 3, 16, 10),
-                                   .bits = (int)field(bytes, 3, 26, 5) + 1,
-                                   .is_complex = field(bytes, 3, 31, 1),
-                                   .channels = (int64_t)1 << field(bytes, 2, 24, 5)};
     if (header->payload_bytes <= 0)
         return FAIL(error, ERROR_INPUT,
                     "a frame's length is %" PRId64
                     " bytes, no more than its header; the file is corrupt or not VDIF",
-                    frame_bytes);
+                    header->header_bytes + header->payload_bytes);
     if (header->is_invalid)
         return true;
     if (!header->is_complex || (header->bits != 4 && header->bits != 8))
         return FAIL(error, ERROR_INPUT,
-                    "read as VDIF it has %s %d-bit samples; give VDIF with complex samples of 4 or 8 bits",
+                    "read as VDIF it has %s %d-bit samples; give complex samples of 4 or 8 bits, as VDIF, "
+                    "GUPPI RAW, PSRDADA or --format raw",
                     header->is_complex ? "complex" : "real-valued", header->bits);
     if (header->payload_bytes % (header->channels * header->bits / 4) != 0)
         return FAIL(error, ERROR_INPUT,
@@ -41,8 +24,26 @@ bool vdif_parse_header(const uint8_t bytes[VDIF_SHORT_HEADER_BYTES], struct vdif
     return true;
 }
 
-void vdif_decode(const uint8_t *payload, int64_t size_bytes, int bits, uint8_t *samples)
+int64_t vdif_sample_rate(const uint8_t bytes[VDIF_HEADER_BYTES])
 {
-    for (int64_t i = 0; i < size_bytes; i++)
-        samples[i] = bits == 8 ? payload[i] ^ 0x80 : (uint8_t)(payload[i] << 4 | payload[i] >> 4) ^ 0x88;
+    uint32_t version = vdif_field(bytes, 4, 24, 8);
+    int64_t unit_hz = vdif_field(bytes, 4, 23, 1) ? 1000000 : 1000;
+    return version == 1 || version == 3 ? unit_hz * vdif_field(bytes, 4, 0, 23) : 0;
+}
+
+void vdif_compose(const struct vdif_header *header, int64_t sample_rate_hz, uint8_t *bytes)
+{
+    bool has_rate = sample_rate_hz > 0 && sample_rate_hz % 1000 == 0 && sample_rate_hz / 1000 < 1 << 23;
+    const uint32_t words[VDIF_HEADER_BYTES / 4] = {
+        (uint32_t)header->is_invalid << 31 |
+            (uint32_t)(header->header_bytes == VDIF_SHORT_HEADER_BYTES) << 30 | (uint32_t)header->second,
+        (uint32_t)header->epoch << 24 | (uint32_t)header->frame,
+        (uint32_t)__builtin_ctzll((uint64_t)header->channels) << 24 |
+            (uint32_t)((header->header_bytes + header->payload_bytes) / 8),
+        (uint32_t)header->is_complex << 31 | (uint32_t)(header->bits - 1) << 26 |
+            (uint32_t)header->thread << 16,
+        has_rate ? 1u << 24 | (uint32_t)(sample_rate_hz / 1000) : 0,
+        has_rate ? 0xACABFEED : 0};
+    for (int64_t i = 0; i < header->header_bytes; i++)
+        bytes[i] = (uint8_t)(words[i / 4] >> i % 4 * 8);
 }

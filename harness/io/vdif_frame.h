@@ -1,22 +1,50 @@
-/* One VDIF frame: its header and its samples (VLBI Data Interchange Format, release 1.1.1). */
+/* The header of a VDIF frame (VLBI Data Interchange Format, release 1.1.1). */
 #pragma once
 
 #include "harness/base/error.h"
 
-enum { VDIF_SHORT_HEADER_BYTES = 16, VDIF_THREADS = 1024 };
+enum { VDIF_SHORT_HEADER_BYTES = 16, VDIF_HEADER_BYTES = 32, VDIF_THREADS = 1024, VDIF_FRAME_BITS = 24 };
+
+/* The reordering window. It also fixes the set of threads. */
+enum { VDIF_WINDOW_STEPS = 1024 };
 
 struct vdif_header {
     bool is_invalid; /* then only the two sizes mean anything */
     int64_t header_bytes, payload_bytes;
-    int64_t time; /* the second, then the frame's number within it */
+    int epoch; /* half-years since 2000 */
+    int64_t second, frame;
     int thread, bits;
     bool is_complex;
     int64_t channels;
 };
 
-/* Reads the fields, and refuses a frame that cannot be correlated. */
-bool vdif_parse_header(const uint8_t bytes[VDIF_SHORT_HEADER_BYTES], struct vdif_header *header,
-                       struct error *error);
+static inline uint32_t vdif_field(const uint8_t *bytes, int word, int first_bit, int bit_count)
+{
+    const uint8_t *at = bytes + 4 * word;
+    uint32_t value = at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
+    return value >> first_bit & ((1u << bit_count) - 1);
+}
 
-/* Turns offset-binary samples, real part first in the low bits, into the X-engine's. */
-void vdif_decode(const uint8_t *payload, int64_t size_bytes, int bits, uint8_t *samples);
+static inline struct vdif_header vdif_parse(const uint8_t bytes[VDIF_SHORT_HEADER_BYTES])
+{
+    int64_t header_bytes = vdif_field(bytes, 0, 30, 1) ? VDIF_SHORT_HEADER_BYTES : VDIF_HEADER_BYTES;
+    return (struct vdif_header){.is_invalid = vdif_field(bytes, 0, 31, 1),
+                                .header_bytes = header_bytes,
+                                .payload_bytes = 8 * (int64_t)vdif_field(bytes, 2, 0, 24) - header_bytes,
+                                .epoch = (int)vdif_field(bytes, 1, 24, 6),
+                                .second = vdif_field(bytes, 0, 0, 30),
+                                .frame = vdif_field(bytes, 1, 0, VDIF_FRAME_BITS),
+                                .thread = (int)vdif_field(bytes, 3, 16, 10),
+                                .bits = (int)vdif_field(bytes, 3, 26, 5) + 1,
+                                .is_complex = vdif_field(bytes, 3, 31, 1),
+                                .channels = (int64_t)1 << vdif_field(bytes, 2, 24, 5)};
+}
+
+/* Refuses a frame that cannot be correlated. */
+bool vdif_check(const struct vdif_header *header, struct error *error);
+
+/* The spectra a second that a whole header gives, or 0. */
+int64_t vdif_sample_rate(const uint8_t bytes[VDIF_HEADER_BYTES]);
+
+/* Writes a header of header->header_bytes. A sample rate of whole kHz, up to 8 GHz, goes in as EDV 1. */
+void vdif_compose(const struct vdif_header *header, int64_t sample_rate_hz, uint8_t *bytes);

@@ -1,124 +1,184 @@
-/* The VDIF reader, on seeded recordings with every kind of fault. */
-#include <string.h>
-
+/* The VDIF reader, on frames that are put together here word by word. */
 #include "harness/base/random.h"
-#include "harness/io/vdif.h"
+#include "harness/io/vdif_frame.h"
+#include "tests/unit/recordings.h"
 #include "tests/unit/testing.h"
 
-enum { THREADS = 3, PAYLOAD = 16, FRAME = 32 + PAYLOAD, STEPS = 1500, FRAMES_MAX = 2 * STEPS * THREADS };
+enum { INVALID = 1 << 0, LEGACY = 1 << 1, REAL = 1 << 2, EIGHT_BITS = 1 << 3, TWO_CHANNELS = 1 << 4 };
 
-struct recording {
-    int bits, frame_count;
-    uint8_t frames[FRAMES_MAX][FRAME];
-    uint8_t expected[STEPS * THREADS * PAYLOAD];
-    struct vdif_faults faults;
-};
-
-/* A frame of 2 channels with random samples, which become the expected ones if it `counts`. */
-static void add_frame(struct recording *recording, struct random *random, int step, int input,
-                      bool is_invalid, bool counts)
+/* Eight bytes of `code`: at 4 bits, 8 spectra of one channel. */
+static void put_frame(struct memory_file *file, uint32_t second, uint32_t frame, uint32_t thread, int code,
+                      int kind)
 {
-    uint32_t words[8] = {(uint32_t)is_invalid << 31 | (uint32_t)step / 100, (uint32_t)step % 100,
-                         1 << 24 | FRAME / 8,
-                         1u << 31 | (uint32_t)(recording->bits - 1) << 26 | (uint32_t)(5 + 40 * input) << 16};
-    uint8_t *frame = recording->frames[recording->frame_count++];
-    memcpy(frame, words, sizeof words);
-    int row_bytes = 2 * recording->bits / 4;
-    for (int i = 0; i < PAYLOAD; i++) {
-        int code = frame[32 + i] = (uint8_t)random_below(random, 256),
-            spectrum = (step * PAYLOAD + i) / row_bytes;
-        int sample = recording->bits == 8 ? code - 128 : ((code & 15) - 8) * 16 + (((code >> 4) - 8) & 15);
-        if (counts)
-            recording->expected[(spectrum * THREADS + input) * row_bytes + i % row_bytes] = (uint8_t)sample;
+    uint32_t header_words = kind & LEGACY ? 4 : 8;
+    uint32_t words[8] = {(kind & INVALID ? 1u << 31 : 0) | (kind & LEGACY ? 1u << 30 : 0) | second, frame,
+                         (kind & TWO_CHANNELS ? 1u << 24 : 0) | (header_words / 2 + 1),
+                         (kind & REAL ? 0 : 1u << 31) | (kind & EIGHT_BITS ? 7u : 3u) << 26 | thread << 16};
+    fwrite(words, 4, header_words, file->file);
+    for (int i = 0; i < 8; i++)
+        fputc(code, file->file);
+}
+
+static const struct reading *read_and_close(struct memory_file *files, int count, struct read_options options)
+{
+    const struct reading *reading =
+        read_recording(files, count, (struct reading_request){.options = options, .batch_spectra = 37});
+    for (int i = 0; i < count; i++)
+        memory_file_close(&files[i]);
+    require(reading->is_read);
+    return reading;
+}
+
+static void codes_follow_the_rule_or_the_switches(void **state)
+{
+    (void)state;
+    const struct {
+        int kind, code;
+        struct encoding encoding;
+        int expected;
+    } cases[] = {{0, 0xCB, {0}, 0x34},
+                 {LEGACY, 0x00, {0}, 0x88},
+                 {0, 0xCB, {.real_nibble = NIBBLE_HIGH}, 0x43},
+                 {0, 0x43, {.code = CODE_SIGNED}, 0x34},
+                 {EIGHT_BITS, 0x83, {0}, 0x03},
+                 {EIGHT_BITS, 0xFE, {0}, 0x7E},
+                 {EIGHT_BITS, 0xFE, {.code = CODE_SIGNED}, 0xFE}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct memory_file file = memory_file_open();
+        put_frame(&file, 1, 0, 0, cases[i].code, cases[i].kind);
+        const struct reading *reading =
+            read_and_close(&file, 1, (struct read_options){.encoding = cases[i].encoding});
+        assert_int_equal(reading->samples[7], cases[i].expected);
+        assert_int_equal(reading->faults.looks_signed, cases[i].expected == 0x7E);
     }
 }
 
-static void swap_frames(struct recording *recording, int a, int b)
+enum { STEPS = 8000, THREADS = 3, FRAMES_A_SECOND = 3500 };
+static const uint32_t THREAD_IDS[THREADS] = {2, 66, 1023};
+
+/* Drops, spoils, repeats and delays frames at random, often or (for odd seeds) rarely. The first step and the
+ * last of each second and of the recording stay whole, so that their lengths can be seen. */
+static void write_damaged(struct memory_file *file, uint64_t seed, int codes[STEPS][THREADS],
+                          int64_t counts[])
 {
-    uint8_t held[FRAME];
-    memcpy(held, recording->frames[a], FRAME);
-    memmove(recording->frames[a], recording->frames[b], FRAME);
-    memcpy(recording->frames[b], held, FRAME);
+    struct random random = {.key = seed};
+    int order[STEPS * THREADS];
+    int64_t rarity = seed % 2 ? 6000 : 5;
+    for (int i = 0; i < STEPS * THREADS; i++) {
+        int other = random_below(&random, rarity) < 5 ? i - (int)random_below(&random, i % 600 + 1) : i;
+        order[i] = i;
+        order[i] = order[other];
+        order[other] = i;
+    }
+    for (int i = 0; i < STEPS * THREADS; i++) {
+        uint32_t step = (uint32_t)order[i] / THREADS, input = (uint32_t)order[i] % THREADS;
+        int64_t fate = step == 0 || (step + 1) % FRAMES_A_SECOND == 0 || step == STEPS - 1
+                           ? 9
+                           : random_below(&random, rarity);
+        int code = codes[step][input] = fate < 2 ? -1 : (int)random_below(&random, 256);
+        if (fate == 1)
+            put_frame(file, 999, 7, 5, 0xFF, INVALID | REAL | EIGHT_BITS);
+        for (int copy = 0; code >= 0 && copy <= (fate == 2); copy++)
+            put_frame(file, 50 + step / FRAMES_A_SECOND, step % FRAMES_A_SECOND, THREAD_IDS[input],
+                      code ^ copy, 0);
+        counts[FAULT_INVALID] += fate == 1;
+        counts[FAULT_REPEATED] += fate == 2;
+    }
 }
 
-static void record(struct recording *recording, struct random *random)
+static void damage_is_zero_and_counted(void **state)
 {
-    for (int step = 0; step < STEPS; step++)
-        for (int input = 0; input < THREADS; input++) {
-            int64_t fate = input == step % THREADS ? 9 : random_below(random, 10);
-            if (fate > 0)
-                add_frame(recording, random, step, input, fate == 1, fate > 1);
-            recording->faults.absent += fate <= 1;
-            recording->faults.invalid += fate == 1;
+    (void)state;
+    static int codes[STEPS][THREADS];
+    for (uint64_t seed = 0; seed < 8; seed++) {
+        int64_t counts[FAULT_KINDS] = {0}, valid[THREADS * THREADS] = {0};
+        struct memory_file file = memory_file_open();
+        write_damaged(&file, seed, codes, counts);
+        fwrite("cut short", 1, (size_t)(counts[FAULT_CUT] = 9), file.file);
+        const struct reading *reading =
+            read_and_close(&file, 1, (struct read_options){.is_unmapped = seed / 4});
+        assert_int_equal(reading->shape.spectra, 8 * STEPS);
+        for (int step = 0; step < STEPS; step++) {
+            int absent = 0;
+            for (int i = 0, baseline = 0; i < THREADS; i++) {
+                int code = codes[step][i], expected = code < 0 ? 0 : ((code << 4 | code >> 4) & 0xFF) ^ 0x88;
+                for (int spectrum = 8 * step; spectrum < 8 * step + 8; spectrum++)
+                    assert_int_equal(reading->samples[spectrum * THREADS + i], expected);
+                for (int j = i; j < THREADS; j++)
+                    valid[baseline++] += code >= 0 && codes[step][j] >= 0 ? 8 : 0;
+                absent += code < 0;
+            }
+            counts[absent == THREADS ? FAULT_GAP : FAULT_ABSENT] += absent == THREADS ? 8 : absent;
         }
-    for (int i = 0; i < recording->frame_count; i++) /* shuffle within runs of 300 frames */
-        swap_frames(recording, i, i - (int)random_below(random, i % 300 + 1));
-    add_frame(recording, random, STEPS - 1, (STEPS - 1) % THREADS, false, false);
-    add_frame(recording, random, 0, 0, false, false);
-    add_frame(recording, random, STEPS, 0, false, false);
-    recording->faults.repeated = recording->faults.late = 1;
-    recording->faults.cut_bytes = FRAME - 3;
-}
-
-static void faults_count_as_zero_and_are_reported(void **state)
-{
-    (void)state;
-    static struct recording recording;
-    static uint8_t samples[2 * sizeof recording.expected];
-    for (uint64_t seed = 0; seed < 6; seed++) {
-        struct random random = {.key = seed};
-        recording = (struct recording){.bits = seed % 2 ? 8 : 4};
-        record(&recording, &random);
-        struct error error;
-        FILE *file = fmemopen(recording.frames, (size_t)recording.frame_count * FRAME - 3, "r");
-        struct vdif_reader *reader = vdif_open(file, &error);
-        require(reader);
-        struct xengine_shape shape = vdif_shape(reader);
-        assert_true(shape.antennas == THREADS && shape.channels == 2 && shape.bits == recording.bits);
-        int64_t size_bytes = 0, count;
-        do {
-            assert_true(
-                vdif_read(reader, samples + size_bytes, 1 + random_below(&random, 50), &count, &error));
-            size_bytes += count * xengine_spectrum_bytes(&shape);
-        } while (count > 0);
-        assert_int_equal(size_bytes, sizeof recording.expected);
-        assert_memory_equal(samples, recording.expected, sizeof recording.expected);
-        struct vdif_faults faults = vdif_faults(reader);
-        assert_memory_equal(&faults, &recording.faults, offsetof(struct vdif_faults, looks_signed));
-        vdif_close(reader);
-        fclose(file);
+        assert_memory_equal(reading->valid, valid, 6 * sizeof valid[0]);
+        assert_memory_equal(reading->faults.counts, counts, sizeof counts);
     }
 }
 
-static void damaged_headers_give_errors_not_crashes(void **state)
+static void frames_after_the_window_are_lost(void **state)
 {
     (void)state;
-    static struct recording recording;
-    struct random random = {.key = 7};
-    int refused = 0;
-    for (int trial = 0; trial < 500; trial++) {
-        recording.bits = 4;
-        recording.frame_count = 0;
-        for (int i = 0; i < 12; i++)
-            add_frame(&recording, &random, i / THREADS, i % THREADS, false, false);
-        recording.frames[random_below(&random, 12)][random_below(&random, 16)] =
-            (uint8_t)random_below(&random, 256);
-        struct error error = {0};
-        FILE *file = fmemopen(recording.frames, 12 * FRAME, "r");
-        struct vdif_reader *reader = vdif_open(file, &error);
-        assert_true(reader || error.kind == ERROR_INPUT);
-        refused += !reader;
-        vdif_close(reader);
-        fclose(file);
+    struct memory_file file = memory_file_open();
+    for (uint32_t step = 0; step < VDIF_WINDOW_STEPS + 5; step++)
+        put_frame(&file, 1, step + 1, 0, 0x99, 0);
+    put_frame(&file, 1, 0, 0, 0x99, 0);
+    put_frame(&file, 1, VDIF_WINDOW_STEPS + 5, 1, 0x99, 0);
+    const struct reading *reading = read_and_close(&file, 1, (struct read_options){0});
+    assert_int_equal(reading->shape.antennas, 1);
+    assert_int_equal(reading->faults.counts[FAULT_LATE], 2);
+}
+
+/* No header gives the rate, and the second file never sees a second end. */
+static void a_stack_pairs_frames_by_their_stamps(void **state)
+{
+    (void)state;
+    struct memory_file files[] = {memory_file_open(), memory_file_open()};
+    for (uint32_t step = 2; step < 8; step++)
+        put_frame(&files[1], step / 4, step % 4, 0, 0x80 + (int)step, 0);
+    put_frame(&files[0], 1, 1, 0, 0x89, 0);
+    const struct reading *reading = read_and_close(files, 2, (struct read_options){.is_stacked = true});
+    assert_int_equal(reading->shape.spectra, 48);
+    assert_memory_equal(reading->samples + 2 * 24, "\x10\xD0", 2);
+    assert_memory_equal(reading->valid, ((int64_t[]){8, 8, 48}), 3 * sizeof(int64_t));
+}
+
+static void a_stated_rate_shows_a_lost_end_of_a_second(void **state)
+{
+    (void)state;
+    struct memory_file file = memory_file_open();
+    put_frame(&file, 1, 0, 0, 0x99, 0);
+    put_frame(&file, 2, 0, 0, 0x99, 0);
+    assert_int_equal(
+        read_and_close(&file, 1, (struct read_options){.sample_rate_hz = 80})->faults.counts[FAULT_GAP], 72);
+}
+
+static void other_shapes_are_refused(void **state)
+{
+    (void)state;
+    const struct {
+        int first, second;
+        const char *cause;
+    } cases[] = {{REAL, 0, "real-valued"},
+                 {0, EIGHT_BITS, "differs"},
+                 {0, TWO_CHANNELS, "byte 40"},
+                 {INVALID, INVALID, "no whole, valid"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct memory_file file = memory_file_open();
+        put_frame(&file, 1, 0, 0, 0, cases[i].first);
+        put_frame(&file, 1, 1, 0, 0, cases[i].second);
+        expect_refusal(&file, cases[i].cause);
     }
-    assert_in_range(refused, 20, 400);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(faults_count_as_zero_and_are_reported),
-        cmocka_unit_test(damaged_headers_give_errors_not_crashes),
+        cmocka_unit_test(codes_follow_the_rule_or_the_switches),
+        cmocka_unit_test(damage_is_zero_and_counted),
+        cmocka_unit_test(frames_after_the_window_are_lost),
+        cmocka_unit_test(a_stack_pairs_frames_by_their_stamps),
+        cmocka_unit_test(a_stated_rate_shows_a_lost_end_of_a_second),
+        cmocka_unit_test(other_shapes_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
