@@ -9,7 +9,8 @@ JOBS      := $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 HAS_CUDA  := $(and $(wildcard $(CUDA_HOME)/include/cuda.h),$(wildcard $(CUDA_HOME)/include/nvrtc.h))
 PROJECT_CPPFLAGS := -I. -D_GNU_SOURCE -DCUDA_LIBRARY_DIRECTORY='"$(CUDA_HOME)/lib64"' \
                     $(if $(HAS_CUDA),-idirafter $(CUDA_HOME)/include)
-PROJECT_CFLAGS   := -std=c11 -Wall -Wextra -Wpedantic -Wshadow -fopenmp
+PROJECT_CFLAGS   := -std=c11 -Wall -Wextra -Wpedantic -Wshadow -fopenmp -fPIC -fvisibility=hidden
+RECORDED_FLAGS   := $(CC) $(CPPFLAGS) $(PROJECT_CFLAGS) $(CFLAGS) $(CUDA_HOME) $(HAS_CUDA)
 LDLIBS    += -lsqlite3 -lcjson -lcrypto -ldl -lm
 
 # EXTRA_DIRECTORIES hold more kernels and variants to build in; the tests add their broken ones this way.
@@ -36,7 +37,7 @@ LINK    = $(CC) $(PROJECT_CFLAGS) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
 .SUFFIXES:
 MAKEFLAGS += --no-print-directory
 
-all: $(HARNESS) ## build build/harness; with SM_ARCH=sm_86, also compile ahead that card's kernels
+all: $(HARNESS) ## build build/harness and libxengine; with SM_ARCH=sm_86, also compile ahead that card's kernels
 ifeq ($(HAS_CUDA),)
 	@echo "No CUDA Toolkit in $(CUDA_HOME) (set CUDA_HOME): the CUDA back end is left out. OpenCL and the CPU work." >&2
 else ifneq ($(SM_ARCH),)
@@ -89,7 +90,7 @@ $(BUILD)/generated/embedded.c: FORCE
 $(BUILD)/generated/version.c: FORCE
 	@scripts/generate.sh version $@ '$(strip -std=c11 -fopenmp $(CFLAGS))'
 $(BUILD)/generated/flags: FORCE
-	@scripts/generate.sh text $@ '$(CC) $(CPPFLAGS) $(CFLAGS) $(CUDA_HOME) $(HAS_CUDA)'
+	@scripts/generate.sh text $@ '$(RECORDED_FLAGS)'
 
 # Parts with rules or libraries of their own keep them in make/.
 include $(sort $(wildcard make/*.mk))

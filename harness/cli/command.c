@@ -18,6 +18,15 @@ static const struct command *find_command(const char *name)
     return NULL;
 }
 
+static const struct command *find_alias(const char *program)
+{
+    const char *slash = strrchr(program, '/');
+    for (const struct command *const *command = all_commands; *command; command++)
+        if ((*command)->alias && text_equal((*command)->alias, slash ? slash + 1 : program))
+            return *command;
+    return NULL;
+}
+
 static bool is_option(const char *argument)
 {
     return argument[0] == '-' && argument[1] && !strchr("0123456789.", argument[1]);
@@ -101,9 +110,12 @@ static bool check_operands(const struct invocation *invocation, struct error *er
 
 bool invocation_parse(struct invocation *invocation, int argc, char **argv, struct error *error)
 {
-    int name_at = find_first_operand(argc, argv);
-    bool is_named = name_at < argc && find_command(argv[name_at]);
-    *invocation = (struct invocation){.command = find_command(is_named ? argv[name_at] : "run"),
+    const struct command *named = argc > 0 ? find_alias(argv[0]) : NULL;
+    int name_at = named ? 0 : find_first_operand(argc, argv);
+    if (!named && name_at < argc)
+        named = find_command(argv[name_at]);
+    bool is_named = named != NULL;
+    *invocation = (struct invocation){.command = is_named ? named : find_command("run"),
                                       .argument_count = argc,
                                       .arguments = argv,
                                       .operands = allocate((size_t)argc, sizeof(char *), error)};

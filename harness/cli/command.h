@@ -37,6 +37,7 @@ struct invocation {
 
 struct command {
     const char *name;
+    const char *alias;   /* a program of this name, which `make install` links, runs the command; or NULL */
     const char *summary; /* NULL hides it from the help */
     const char *operands;
     int min_operands, max_operands;

@@ -1,0 +1,64 @@
+# What make install puts in place. tests/long/dist.bats builds it from the tarball.
+load ../common
+
+setup_file() {
+    export STAGE="$BATS_FILE_TMPDIR/a stage"
+    export HERE=$STAGE/opt/x
+    # The programs are built, perhaps with other flags, and are taken as they are.
+    MAKEFLAGS='' make -C "$ROOT" BUILD="$BUILD" -o "$FAST" -o "$BUILD/libxengine.a" -o "$BUILD/libxengine.so" \
+        install PREFIX=/opt/x DESTDIR="$STAGE"
+}
+
+@test "the installed command sweeps, plots and correlates on its own" {
+    export PATH=$HERE/bin:$PATH XDG_DATA_HOME=$PWD/data
+    unset HARNESS_DB
+    command harness --variant cpu --spectra 300,600 --sample-seconds 0.001
+    [ -e data/harness/results.db ]
+    command harness plot --output pictures
+    ls pictures/*
+    command harness simulate -o a.vdif
+    command harness correlate a.vdif -o a.uvh5 --plot --device cpu
+    [ -s a.png ]
+}
+
+@test "the C example runs, shared and static, and the library prints nothing" {
+    ln -s "$STAGE" root
+    export PKG_CONFIG_PATH=root/opt/x/lib/pkgconfig PKG_CONFIG_SYSROOT_DIR=root
+    cc -Wall -Werror "$ROOT/examples/correlate.c" $(pkg-config --cflags --libs xengine) -o shared
+    cc "$ROOT/examples/correlate.c" $(pkg-config --cflags --static --libs xengine | sed 's/-lxengine/-l:libxengine.a/') -o static
+    [ "$(LD_LIBRARY_PATH=$HERE/lib ./shared 2>&1)" = 'V(0,1) = 6 + 8i' ]
+    [ "$(./static 2>&1)" = 'V(0,1) = 6 + 8i' ]
+}
+
+@test "the NumPy example runs" {
+    /usr/bin/python3 -c 'import numpy' || skip "there is no NumPy"
+    [ "$(LD_LIBRARY_PATH=$HERE/lib /usr/bin/python3 "$ROOT/examples/correlate.py")" = 'equal to NumPy: True' ]
+}
+
+@test "the manual shows the examples as they are" {
+    for language in c python; do
+        sed -n "/^\`\`\`$language\$/,/^\`\`\`\$/p" "$ROOT/docs/library.md" | sed '1d;$d' | cmp - "$ROOT/examples/correlate.${language/python/py}"
+    done
+}
+
+@test "the libraries show only the headers' names" {
+    grep -oh '\bxengine_[a-z0-9_]*(' "$HERE"/include/*.h | tr -d '(' | sort -u >declared
+    nm -g --defined-only "$HERE/lib/libxengine.a" | awk 'NF == 3 { print $3 }' | sort | diff - declared
+    nm -D --defined-only "$HERE/lib/libxengine.so" | awk '{ print $3 }' | sort | diff - declared
+}
+
+@test "the man page and the completion know the commands" {
+    exits 0 groff -man -ww -Tascii -P-cbou "$HERE/share/man/man1/harness.1"
+    [ ! -s err ]
+    grep -q -- '--integrate SPECTRA' out
+    source "$HERE/share/bash-completion/completions/harness"
+    completes() {
+        COMP_WORDS=(harness "${@:2}") COMP_CWORD=$(($# - 1))
+        _harness
+        [ "${COMPREPLY[*]}" = "$1" ]
+    }
+    completes correlate corr
+    completes --integrate correlate a.vdif --integ
+    completes xengine --workload xe
+    completes '' correlate a.v
+}
