@@ -185,9 +185,14 @@ static void opencl_fill(struct device *device, int stream, const struct buffer *
                         size_t size_bytes, uint8_t value)
 {
     cl_command_queue queue = use_queue(device, stream);
-    check(device,
-          opencl.clEnqueueFillBuffer(queue, buffer->whole, &value, 1, offset, size_bytes, 0, NULL, NULL),
-          "fill memory");
+    enum { PIECE_BYTES = 1 << 30 }; /* NVIDIA's driver never ends a fill of 2 GiB */
+    for (size_t done = 0; done < size_bytes; done += PIECE_BYTES) {
+        size_t piece_bytes = size_bytes - done < PIECE_BYTES ? size_bytes - done : PIECE_BYTES;
+        check(device,
+              opencl.clEnqueueFillBuffer(queue, buffer->whole, &value, 1, offset + done, piece_bytes, 0, NULL,
+                                         NULL),
+              "fill memory");
+    }
 }
 
 static void opencl_launch(struct device *device, int stream, struct kernel *kernel,
