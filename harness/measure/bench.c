@@ -102,6 +102,7 @@ static bool prepare(struct bench *bench, struct station *station, const struct r
     }
     if (!bench->fixture || request->sample_seconds == 0)
         return bench->fixture != NULL;
+    bench->listener("ceilings");
     return prepare_tools(station, request, error) &&
            (station->ceilings.is_measured || ceilings_measure(&station->ceilings, station->device, error)) &&
            ceilings_measure_link(bench->fixture, station->device, error);

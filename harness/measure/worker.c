@@ -114,16 +114,17 @@ static cJSON *receive(struct worker *worker, bool *has_died)
     }
 }
 
-/* The limit is for the variant's code. Opening a device gets a generous one; the reference gets none. */
+/* The limit is for the variant's code. Opening and probing a device get a generous one; the reference gets
+ * none. */
 static double limit_seconds(const struct worker *worker)
 {
     const char *phase = worker->phase;
-    return text_equal(phase, "reference") ? INFINITY
-           : text_equal(phase, "start")   ? fmax(worker->timeout_seconds, 120)
-           : text_equal(phase, "compile") ? fmax(worker->timeout_seconds, 60)
-           : text_equal(phase, "sample")  ? worker->timeout_seconds + worker->sample_seconds
-           : text_equal(phase, "energy")  ? worker->timeout_seconds + 10
-                                          : worker->timeout_seconds;
+    return text_equal(phase, "reference")                                ? INFINITY
+           : text_equal(phase, "start") || text_equal(phase, "ceilings") ? fmax(worker->timeout_seconds, 120)
+           : text_equal(phase, "compile")                                ? fmax(worker->timeout_seconds, 60)
+           : text_equal(phase, "sample") ? worker->timeout_seconds + worker->sample_seconds
+           : text_equal(phase, "energy") ? worker->timeout_seconds + 10
+                                         : worker->timeout_seconds;
 }
 
 static double time_left_ms(const struct worker *worker)
