@@ -32,6 +32,7 @@ struct problem {
     void *inputs[PORTS_MAX];
     void *expected;           /* one allocation, made by expect and freed by the core */
     const char *verification; /* set by expect: "full", or the name of a cheaper method */
+    int64_t unwritten_bytes;  /* set by expect, if the answer is shorter than the outputs */
 };
 
 struct workload {

@@ -267,7 +267,8 @@ void ceilings_annotate(cJSON *record, const struct ceilings *ceilings, const str
 {
     const struct footprint *footprint = &fixture->problem.footprint;
     double input_bytes = (double)footprint_input_bytes(footprint);
-    double all_bytes = input_bytes + (double)footprint_output_bytes(footprint);
+    double all_bytes =
+        input_bytes + (double)(footprint_output_bytes(footprint) - fixture->problem.unwritten_bytes);
     cJSON *figures = cJSON_AddObjectToObject(record, "ceilings");
     json_add_figure(figures, "link_ms", fixture->link_ms);
     json_add_figure(figures, "link_gbs", input_bytes / fixture->link_ms * 1e-6);

@@ -23,6 +23,7 @@ static bool expect(struct problem *problem, struct error *error)
         return false;
     struct answer *answer = problem->expected;
     answer->count = compact_reference(problem->inputs[0], answer->values, primitives_length(&problem->shape));
+    problem->unwritten_bytes = problem->footprint.output_bytes[0] - answer->count * (int64_t)sizeof(int32_t);
     return true;
 }
 

@@ -71,3 +71,8 @@ pack() {
     grep '^using v0.1 .*fastest in the log' err
     pack 9 | cmp - out.bin
 }
+
+@test "the memory ceiling of a compaction counts only the values that are kept" {
+    exits 0 "$FAST" --workload compact --variant reference --size 1000000 --sample-seconds 0.001 --json
+    holds '.[0] | (.share * .median_ms * .ceilings.memory_gbs) as $megabytes | $megabytes > 6.9 and $megabytes < 7.1'
+}
