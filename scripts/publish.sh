@@ -4,7 +4,8 @@
 #   publish.sh HARNESS figures   redraws the pictures in plots/ that the Markdown files show
 #   publish.sh HARNESS plots     draws those measurements and the user's own log into plots/local/
 #
-# A generated block lies between a line "<!-- harness ARGUMENTS -->" and a line "<!-- end -->".
+# A generated block lies between a line "<!-- harness ARGUMENTS -->" and a line "<!-- end -->". Where no
+# command gives the table, the first line is "<!-- jq NAME FILE... -->", for the program scripts/tables/NAME.jq.
 set -eu
 
 harness=$1
@@ -25,6 +26,12 @@ rewrite_blocks() {
             printf '%s\n' "$line"
             arguments=${line#<!-- harness }
             printf '%s\n' "${arguments% -->}" | xargs "$harness" --db "$db"
+            in_block=true
+            ;;
+        "<!-- jq "*" -->")
+            printf '%s\n' "$line"
+            arguments=${line#<!-- jq }
+            printf '%s\n' "scripts/tables/$(echo "${arguments% -->}" | sed 's/ /.jq /')" | xargs jq -L scripts/tables -rsf
             in_block=true
             ;;
         "<!-- end -->")

@@ -27,8 +27,3 @@ has() {
     exits 0 "$FAST" compare cpu --json --antennas 129,1024 --channels 3 --spectra 70 --bits 4,8 --pattern full-range
     holds 'length == 4 and all(.status == "ok")'
 }
-
-@test "the table of instruction sets is what the committed measurements give" {
-    exits 0 "$ROOT/scripts/host_table.sh"
-    diff out "$ROOT/docs/host.md"
-}

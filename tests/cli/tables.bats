@@ -77,7 +77,7 @@ row() {
 
 @test "the committed tables are what the committed measurements give" {
     mkdir copy
-    cp -r "$ROOT"/{README.md,results,docs} copy
+    cp -r "$ROOT"/{README.md,results,docs,scripts} copy
     (cd copy && "$ROOT/scripts/publish.sh" "$FAST" table)
     for page in README.md results/PERFORMANCE.md docs; do
         diff -r "$ROOT/$page" "copy/$page"

@@ -1,12 +1,17 @@
-# The log and the comparisons at full size. Each test prints its figures, which docs/log.md and docs/regressions.md quote.
+# The log and the comparisons at full size. Each test prints its figures as JSON, and adds them to the file $FIGURES.
 load ../common
 load ../logs
 
-# timed NAME COMMAND...: prints the middle of three wall times, and the peak memory, which it leaves in $peak_kb.
+# figure OBJECT: in jq's syntax.
+figure() {
+    "$FAST" devices --json | jq -c "select(.id == \"cpu\") | {processor: .name} + $1" | tee -a "${FIGURES:-/dev/null}" | sed 's/^/# /' >&3
+}
+
+# timed NAME COMMAND...: the middle of $RUNS (3) wall times, and its peak memory, which stays in $peak_kb.
 timed() {
-    for _ in 1 2 3; do /usr/bin/time -f '%e %U %S %M' -a -o "times.$1" "${@:2}" >out 2>err; done
-    read -r wall user system peak_kb < <(sort -n "times.$1" | sed -n 2p)
-    echo "# $1: $wall s ($user user, $system system), $((peak_kb / 1024)) MB" >&3
+    for _ in $(seq "${RUNS:-3}"); do /usr/bin/time -f '%e %M' -a -o "times.$1" "${@:2}" >out 2>err; done
+    read -r wall peak_kb < <(sort -n "times.$1" | sed -n "$((${RUNS:-3} / 2 + 1))p")
+    figure "{log: \"${BATS_TEST_DESCRIPTION#*: }\", command: \"$1\", seconds: $wall, peak_kb: $peak_kb}"
 }
 
 questions() {
@@ -25,10 +30,8 @@ questions() {
     fill_log 1000000 1000 25 10
     questions t3 t900 1000
     timed 'diff of commits' "$FAST" diff "$(printf '%040d' 1)" "$(printf '%040d' 200)"
-    /usr/bin/time -f '%e %M' -o times "$FAST" export | wc -l >lines
-    read -r wall peak_kb <times
-    echo "# export: $wall s, $((peak_kb / 1024)) MB" >&3
-    [ "$(cat lines)" -eq 1001000 ]
+    RUNS=1 timed export sh -c '"$0" export | wc -l' "$FAST"
+    [ "$(cat out)" -eq 1001000 ]
     [ "$peak_kb" -lt 32000 ]
 }
 
@@ -57,7 +60,8 @@ alarms() {
 @test "of 100 live comparisons, at most 5 accuse a variant of being slower than itself, and 90 catch 15% more work" {
     false_alarms=$(alarms v0.7 v0.7 --spectra 4000)
     caught=$(alarms v0.7 v0.7:spectra=4600 --spectra 4000)
-    echo "# false alarms: $false_alarms; caught: $caught; median ratio when planted: $(jq -s 'map(select(.kind == "diff") | .ratio)[100:] | sort[50]' rows)" >&3
+    figure "{false_alarms: $false_alarms, caught: $caught,
+        planted_ratio: $(jq -s 'map(select(.kind == "diff") | .ratio)[100:] | sort[50]' rows)}"
     [ "$false_alarms" -le 5 ]
     [ "$caught" -ge 90 ]
 }
