@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/base/values.h"
+#include "harness/store/records.h"
 
 /* NULL matches anything. */
 struct selection {
@@ -12,8 +13,10 @@ struct selection {
     struct values shape; /* dimensions that must have these sizes */
 };
 
-/* All of them, as an array in the order of the log. */
-cJSON *selection_all(const struct selection *selection, struct error *error);
+/* Shows all of them, one at a time and in the order of the log, to each of `passes`, which ends with NULL.
+ * Every pass sees the same ones. */
+bool selection_visit(const struct selection *selection, record_visitor *const *passes, void *context,
+                     struct error *error);
 
 /* The latest measurement of each point, with the sources that its group was last measured with. The array is
  * ordered by group. */

@@ -59,22 +59,46 @@ static bool write_row(FILE *stream, const cJSON *record, const cJSON *nested_key
     return ok;
 }
 
-bool write_csv(const cJSON *records, FILE *stream, struct error *error)
+struct csv {
+    FILE *stream;
+    cJSON *nested_keys;
+    bool has_heading;
+};
+
+static bool note_keys(cJSON *record, void *context, struct error *error)
 {
-    cJSON *nested_keys = cJSON_CreateObject();
-    const cJSON *record, *member;
-    bool ok = true;
-    for (size_t n = 0; ok && n < COUNT_OF(NESTED); n++) {
-        cJSON *keys = cJSON_AddObjectToObject(nested_keys, NESTED[n]);
-        ok = keys || FAIL_MEMORY(error);
-        cJSON_ArrayForEach (record, records)
-            cJSON_ArrayForEach (member, json_member(record, NESTED[n]))
-                if (member->string && !json_member(keys, member->string))
-                    cJSON_AddNullToObject(keys, member->string);
+    const struct csv *csv = context;
+    const cJSON *member;
+    for (size_t n = 0; n < COUNT_OF(NESTED); n++) {
+        cJSON *keys = cJSON_GetObjectItemCaseSensitive(csv->nested_keys, NESTED[n]);
+        cJSON_ArrayForEach (member, json_member(record, NESTED[n]))
+            if (member->string && !json_member(keys, member->string) &&
+                !cJSON_AddNullToObject(keys, member->string))
+                return FAIL_MEMORY(error);
     }
-    ok = ok && write_row(stream, NULL, nested_keys, error);
-    for (record = records->child; ok && record; record = record->next)
-        ok = write_row(stream, record, nested_keys, error);
-    cJSON_Delete(nested_keys);
+    return true;
+}
+
+static bool ensure_heading(struct csv *csv, struct error *error)
+{
+    csv->has_heading = csv->has_heading || write_row(csv->stream, NULL, csv->nested_keys, error);
+    return csv->has_heading;
+}
+
+static bool write_record(cJSON *record, void *context, struct error *error)
+{
+    struct csv *csv = context;
+    return ensure_heading(csv, error) && write_row(csv->stream, record, csv->nested_keys, error);
+}
+
+bool write_csv(const struct selection *selection, FILE *stream, struct error *error)
+{
+    struct csv csv = {.stream = stream, .nested_keys = cJSON_CreateObject()};
+    bool ok = true;
+    for (size_t n = 0; ok && n < COUNT_OF(NESTED); n++)
+        ok = cJSON_AddObjectToObject(csv.nested_keys, NESTED[n]) || FAIL_MEMORY(error);
+    ok = ok && selection_visit(selection, (record_visitor *[]){note_keys, write_record, NULL}, &csv, error) &&
+         ensure_heading(&csv, error);
+    cJSON_Delete(csv.nested_keys);
     return ok;
 }

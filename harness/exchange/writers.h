@@ -1,7 +1,7 @@
-/* Arrays of measurements, in other programs' formats. */
+/* Measurements in other programs' formats. */
 #pragma once
 
-#include "harness/base/json.h"
+#include "harness/exchange/selection.h"
 
 /* Where the records differ in device, variant or a dimension, that is part of each configuration. */
 bool write_t4(const cJSON *records, FILE *stream, struct error *error);
@@ -10,4 +10,4 @@ bool write_t4(const cJSON *records, FILE *stream, struct error *error);
 bool write_kernel_tuner_cache(const cJSON *records, FILE *stream, struct error *error);
 
 /* RFC 4180. Text that a spreadsheet would take for a formula gets an apostrophe before it. */
-bool write_csv(const cJSON *records, FILE *stream, struct error *error);
+bool write_csv(const struct selection *selection, FILE *stream, struct error *error);

@@ -43,3 +43,6 @@ struct timestamp {
     char text[32];
 };
 struct timestamp timestamp_now(void);
+
+/* Is lent one record of many. */
+typedef bool record_visitor(cJSON *record, void *context, struct error *error);

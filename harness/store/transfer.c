@@ -14,8 +14,6 @@
 
 enum { KINDS_MAX = 8 };
 
-typedef bool record_visitor(cJSON *record, void *context, struct error *error);
-
 static bool visit_kind(struct store *store, const struct record_kind *kind, record_visitor *visit,
                        void *context, struct error *error)
 {

@@ -33,6 +33,9 @@ questions() {
     RUNS=1 timed export sh -c '"$0" export | wc -l' "$FAST"
     [ "$(cat out)" -eq 1001000 ]
     [ "$peak_kb" -lt 32000 ]
+    RUNS=1 timed 'export of one variant as CSV' sh -c '"$0" export --variant v0.1 --format csv | wc -l' "$FAST"
+    [ "$(cat out)" -eq 250001 ]
+    [ "$peak_kb" -lt 32000 ]
 }
 
 @test "a million measurements: 2 runs of 500,000 points" {

@@ -3,31 +3,30 @@
 #include "harness/exchange/writers.h"
 #include "harness/store/transfer.h"
 
-static bool write_lines(const cJSON *records, FILE *stream, struct error *error)
+static bool print_record(cJSON *record, void *stream, struct error *error)
 {
-    const cJSON *record;
-    cJSON_ArrayForEach (record, records)
-        if (!json_print_line(stream, record, error))
-            return false;
-    return true;
+    return json_print_line(stream, record, error);
 }
 
-static const struct {
-    const char *name;
-    cJSON *(*select)(const struct selection *selection, struct error *error);
-    bool (*write)(const cJSON *records, FILE *stream, struct error *error);
-} FORMATS[] = {{"jsonl", selection_all, write_lines},
-               {"csv", selection_all, write_csv},
-               {"t4", selection_latest, write_t4},
-               {"kernel-tuner", selection_latest, write_kernel_tuner_cache}};
-
-static bool export_whole_log(const char *db_path, struct error *error)
+static bool write_lines(const struct selection *selection, FILE *stream, struct error *error)
 {
-    struct store *store = store_open(db_path, STORE_READ, error);
-    bool ok = store && store_export(store, stdout, error);
+    if (selection_is_partial(selection))
+        return selection_visit(selection, (record_visitor *[]){print_record, NULL}, stream, error);
+    struct store *store = store_open(selection->db_path, STORE_READ, error);
+    bool ok = store && store_export(store, stream, error);
     store_close(store);
     return ok;
 }
+
+/* A format either streams every measurement, or is one document of each point's latest. */
+static const struct {
+    const char *name;
+    bool (*stream)(const struct selection *selection, FILE *stream, struct error *error);
+    bool (*write)(const cJSON *records, FILE *stream, struct error *error);
+} FORMATS[] = {{"jsonl", .stream = write_lines},
+               {"csv", .stream = write_csv},
+               {"t4", .write = write_t4},
+               {"kernel-tuner", .write = write_kernel_tuner_cache}};
 
 static bool export_log(const struct invocation *invocation, struct error *error)
 {
@@ -41,9 +40,9 @@ static bool export_log(const struct invocation *invocation, struct error *error)
     struct device_info device;
     if (!selection_from_options(invocation, &selection, &device, error))
         return false;
-    if (f == 0 && !selection_is_partial(&selection))
-        return export_whole_log(selection.db_path, error);
-    cJSON *records = FORMATS[f].select(&selection, error);
+    if (FORMATS[f].stream)
+        return FORMATS[f].stream(&selection, stdout, error);
+    cJSON *records = selection_latest(&selection, error);
     bool ok = records && FORMATS[f].write(records, stdout, error);
     cJSON_Delete(records);
     return ok;
