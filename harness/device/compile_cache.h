@@ -1,5 +1,4 @@
-/* Compiled kernels on disk, under $XDG_CACHE_HOME/harness. The cache only saves time: one that is
- * missing, damaged or read-only is never an error. */
+/* Compiled kernels in the cache of harness/base/cache.h. */
 #pragma once
 
 #include "harness/base/digest.h"
