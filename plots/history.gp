@@ -13,7 +13,7 @@ set style textbox opaque noborder margins 0.3,0.3
 line(rate) = rate > 0 ? rate / scale : NaN
 caption(name, rate) = rate > 0 ? name.": ".digits(rate / scale) : ""
 plot $bars using 0:($2 / scale):($3 == 2 ? 0x56B4E9 : $3 == 1 ? 0x999999 : 0x0072B2):xtic(1) with boxes lc rgb variable notitle, \
-     NaN with boxes lt 5 title (implied eq "" ? "" : "Many ".implied.", back to back"), \
+     NaN with boxes lt 5 title implied, \
      line(link_rate) with lines lt 3 lw 1.6 dt 2 title caption("Link, a bare copy of the input", link_rate), \
      line(yardstick_rate) with lines lt 6 lw 1.6 dt 4 title caption(yardstick_name, yardstick_rate), \
      $bars using 0:($2 / scale):(digits($2 / scale)) with labels offset 0,0.7 boxed notitle

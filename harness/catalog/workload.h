@@ -39,8 +39,9 @@ struct workload {
     const char *name;
     const char *summary;
     bool is_default;
-    bool is_exact;    /* right answers are equal bit for bit */
-    const char *unit; /* what a rate counts, in the plural */
+    bool is_exact;       /* right answers are equal bit for bit */
+    bool is_float_bound; /* by floating-point arithmetic, which no ceiling measures; so it gets no share */
+    const char *unit;    /* what a rate counts, in the plural */
 
     /* Each list ends with a zeroed element. */
     const struct dimension *dimensions;
@@ -60,6 +61,9 @@ struct workload {
 
     /* On a mismatch the error, of kind ERROR_WRONG, says where it is and gives both values. */
     bool (*check)(const struct problem *problem, void *const outputs[], struct error *error);
+
+    /* How far an answer that passed the check is from the reference. It is logged with the time. Optional. */
+    double (*relative_error)(const struct problem *problem, void *const outputs[]);
 };
 
 /* Ends with NULL. The build generates it from the files present. */

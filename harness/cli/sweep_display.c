@@ -31,6 +31,8 @@ static void print_measurement(const struct display *display, const char *prefix,
                stage->next ? "" : ")");
     if (json_member(record, "resident_ms"))
         printf("; resident %.4g ms", json_number(record, "resident_ms"));
+    if (json_member(record, "relative_error"))
+        printf("; relative error %.2g", json_number(record, "relative_error"));
     putchar('\n');
 }
 

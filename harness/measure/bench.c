@@ -130,6 +130,10 @@ static bool measure_built_in(struct station *station, struct verifier *verifier,
     verifier->ports = fixture_lend(verifier->fixture, verifier->runner, error);
     if (!verifier->ports || !verify_once(verifier, error))
         return false;
+    const struct problem *problem = &verifier->fixture->problem;
+    if (problem->workload->relative_error)
+        json_add_figure(timing->record, "relative_error",
+                        problem->workload->relative_error(problem, verifier->runner->outputs));
     if (timing->request->sample_seconds == 0) {
         add_output_checksum(timing->record, verifier->runner);
         return true;

@@ -276,6 +276,8 @@ void ceilings_annotate(cJSON *record, const struct ceilings *ceilings, const str
     json_add_figure(figures, "copy_gbs", ceilings->copy_gbs);
     json_add_figure(figures, "int8_tops", ceilings->int8_tops);
     json_add_figure(figures, "launch_ms", ceilings->launch_ms);
+    if (fixture->problem.workload->is_float_bound)
+        return;
 
     const struct floor floors[] = {
         {"link", fixture->link_ms},

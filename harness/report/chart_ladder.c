@@ -12,13 +12,20 @@ static void add_name(struct figure *figure, const struct result *rung)
     figure_label(figure, name);
 }
 
+/* The last dimension is a switch, or counts repeats. */
+static void describe_implied(char *text, size_t size, const struct values *shape)
+{
+    const char *name = shape->items[shape->count - 1].name;
+    text_format(text, size, values_get(shape, name) == 1 ? "With %s=1" : "Many %s, back to back", name);
+}
+
 bool chart_history(const struct chart_request *request, struct figure *figure)
 {
     const struct workload *workload = request->view.results->workload;
     bool has_yardstick = workload->yardstick_name &&
                          workload_shapes_agree(workload, &request->view.shape, &(struct values){0}, true);
     double link_rate = NAN, top_rate = 0;
-    const char *implied = "";
+    char implied[128] = "";
     figure_begin_data(
         figure, "bars"); /* name, rate, kind: 0 a step, 1 a baseline, 2 a step with implied dimensions */
     for (int i = 0; i < request->ladder.count; i++) {
@@ -30,7 +37,7 @@ bool chart_history(const struct chart_request *request, struct figure *figure)
         figure_number(figure, rung->rate);
         bool is_longer = rung->shape.count > request->view.shape.count;
         if (is_longer)
-            implied = rung->shape.items[rung->shape.count - 1].name;
+            describe_implied(implied, sizeof implied, &rung->shape);
         figure_number(figure, is_longer ? 2 : rung->variant && rung->variant->is_baseline);
         figure_end_row(figure);
     }
@@ -39,7 +46,7 @@ bool chart_history(const struct chart_request *request, struct figure *figure)
     figure_set_text(figure, "implied", "%s", implied);
     figure_set_text(figure, "yardstick_name", "%s", has_yardstick ? workload->yardstick_name : "");
     figure_set_number(figure, "yardstick_rate", has_yardstick ? workload->yardstick_rate : 0);
-    figure_set_number(figure, "link_rate", fmax(link_rate, 0));
+    figure_set_number(figure, "link_rate", workload->is_float_bound ? 0 : fmax(link_rate, 0));
     figure_set_number(figure, "top_rate", top_rate);
     return request->ladder.count > 0;
 }

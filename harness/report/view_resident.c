@@ -47,6 +47,11 @@ static void add_row(const struct view_request *request, const struct result *res
     sheet_number(sheet, json_number(result->record, "input_bytes") / resident_ms(result) * 1e-6, 1, "");
     sheet_number(sheet, 100 * resident_share(result), 0, of_bound);
     sheet_number(sheet, gain, 2, of_baseline);
+    double relative_error = json_number(result->record, "relative_error");
+    if (isnan(relative_error))
+        sheet_cell(sheet, "%s", "");
+    else
+        sheet_cell(sheet, "%.1e", relative_error);
     view_add_remarks(request, result, view);
 }
 
@@ -70,6 +75,7 @@ static void fill(const struct view_request *request, result_filter *is_shown, bo
     sheet_number_column(&view->sheet, "Input GB/s");
     sheet_number_column(&view->sheet, "Share of ceiling");
     sheet_number_column(&view->sheet, "vs. baseline");
+    sheet_number_column(&view->sheet, "Relative error");
     sheet_text_column(&view->sheet, "Remarks");
     for (size_t i = 0; i < results->count; i++) {
         const struct result *result = results->items[i].is_best ? resident_best(results, i) : NULL;
