@@ -1,0 +1,19 @@
+#include "variants/holo/steps.h"
+
+static void describe(struct plan *plan)
+{
+    if (!values_get_or(&plan->shape, "fast", 0))
+        plan_decline(plan, "mixed precision is not good to 1e-8; allow it with --fast");
+    holo_in_one_pass(plan, "kernels/holo/mixed.cu", "sum_in_registers");
+}
+
+const struct variant holo_v0_7 = {
+    .workload = &holo_workload,
+    .name = "v0.7",
+    .parent = "v0.6",
+    .idea = "Mixed precision: the phase in double, the rest in float",
+    .file = __FILE__,
+    .backends = BACKEND_CUDA | BACKEND_OPENCL,
+    .parameters = PARAMETERS(&holo_block_size, &holo_targets_per_thread),
+    .describe = describe,
+};
