@@ -1,0 +1,33 @@
+# Every step of the histogram and of the projector meets the reference on $TEST_DEVICE.
+load ../common
+load ../pairs
+
+# right COUNT WORKLOAD ARGUMENT...
+right() {
+    need_device "$TEST_DEVICE"
+    exits 0 "$FAST" compare --device "$TEST_DEVICE" --json --timeout 300 --workload "${@:2}"
+    holds "map(select(.status != \"unsupported\")) | length == $1 and all(.status == \"ok\")"
+}
+
+@test "every histogram is exact on edges, far away, with periods and with many buckets" {
+    right $((5 * 6 * 5)) sdh v0.1 v0.2 v0.3 v0.4 v0.5
+}
+
+@test "every projector is within its tolerance" {
+    right $(((6 * 5 + 2) * 3)) holo v0.1 v0.2 v0.3 v0.4 v0.5 v0.6 v0.7
+    holds 'map(select(.variant == "v0.7" and .status == "ok").relative_error) | max > 1e-8 and max < 1e-5'
+}
+
+@test "the device's histogram equals the host's, in slices of rows" {
+    need_device "$TEST_DEVICE"
+    exits 0 "$FAST" sdh 5000 500 --device "$TEST_DEVICE" --json
+    holds '.[0] | .variant == "v0.5" and .counts == .reference and (.counts | add) == 5000 * 4999 / 2'
+}
+
+@test "the device meets the projector's goldens with each algorithm, and fast" {
+    need_device "$TEST_DEVICE"
+    for choice in --algorithm={1,2,3} --variant=v0.6; do
+        meets_holo_goldens 1e-8 "$FAST" holo --device "$TEST_DEVICE" "$choice"
+    done
+    meets_holo_goldens 1e-5 "$FAST" holo --device "$TEST_DEVICE" --variant v0.7 --fast
+}
