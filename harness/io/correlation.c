@@ -51,11 +51,12 @@ struct lane {
 
 int64_t correlation_batch_spectra(const struct correlation *correlation, bool is_on_host)
 {
-    int64_t spectra = engine_block_spectra(&correlation->decoder->shape, is_on_host);
-    int64_t whole = recording_estimate_spectra(correlation->recording);
-    if (whole > 0)
-        spectra = min_i64(spectra, whole);
-    int64_t span = correlation->integration_spectra;
+    struct xengine_shape whole =
+        decoder_folded_shape(correlation->decoder, recording_estimate_spectra(correlation->recording));
+    int64_t spectra = engine_block_spectra(&whole, is_on_host);
+    if (whole.spectra > 0)
+        spectra = min_i64(spectra, whole.spectra);
+    int64_t span = divide_up(correlation->integration_spectra, correlation->decoder->fold);
     return span ? divide_up(span, divide_up(span, spectra)) : spectra;
 }
 
@@ -114,19 +115,29 @@ static bool find_work(struct pipeline *pipeline, int64_t *first, int64_t *end, s
     return true;
 }
 
+static bool have_values(int64_t **values, int64_t count, struct error *error)
+{
+    if (!*values)
+        *values = allocate((size_t)count, sizeof **values, error);
+    return *values != NULL;
+}
+
 static bool add_to_slot(struct lane *lane, struct slot *slot)
 {
     const struct pipeline *pipeline = lane->pipeline;
-    int64_t **sums = slot->has_sums ? &lane->sums : &slot->sums;
-    if (!*sums)
-        *sums = allocate((size_t)pipeline->values, sizeof(int64_t), &lane->error);
-    if (!slot->valid)
-        slot->valid = allocate((size_t)pipeline->baselines, sizeof(int64_t), &lane->error);
-    if (!*sums || !slot->valid ||
-        !engine_check(xengine_read(lane->engine, *sums, pipeline->values, NULL), &lane->error))
+    const struct decoder *decoder = pipeline->correlation->decoder;
+    int64_t folded_values = decoder->fold * pipeline->values;
+    bool is_direct = !slot->has_sums && decoder->fold == 1;
+    if (!have_values(&slot->sums, pipeline->values, &lane->error) ||
+        !have_values(&slot->valid, pipeline->baselines, &lane->error) ||
+        (!is_direct && !have_values(&lane->sums, folded_values, &lane->error)) ||
+        !engine_check(xengine_read(lane->engine, is_direct ? slot->sums : lane->sums, folded_values, NULL),
+                      &lane->error))
         return false;
-    for (int64_t i = 0; slot->has_sums && i < pipeline->values; i++)
-        slot->sums[i] += lane->sums[i];
+    if (!is_direct && !slot->has_sums)
+        memset(slot->sums, 0, (size_t)pipeline->values * sizeof *slot->sums);
+    if (!is_direct)
+        decoder_add_unfolded(decoder, lane->sums, slot->sums);
     for (int64_t i = 0; i < pipeline->baselines; i++)
         slot->valid[i] = (slot->has_sums ? slot->valid[i] : 0) + lane->valid.whole +
                          (lane->valid.partial ? lane->valid.partial[i] : 0);
@@ -181,15 +192,15 @@ static bool do_batch(struct lane *lane, int64_t first, int64_t end)
     struct pipeline *pipeline = lane->pipeline;
     const struct correlation *correlation = pipeline->correlation;
     void *samples;
-    int64_t room;
+    int64_t room, fold = correlation->decoder->fold;
     if (!engine_check(xengine_buffer(lane->engine, &samples, &room), &lane->error) ||
-        !recording_take(correlation->recording, min_i64(end, first + room), &lane->batch, &lane->error))
+        !recording_take(correlation->recording, min_i64(end, first + room * fold), &lane->batch, &lane->error))
         return false;
     pipeline->decoded_spectra += lane->batch.spectra;
     pthread_mutex_unlock(&pipeline->lock);
     decode_samples(correlation->decoder, &lane->batch, samples);
     bool ok = decode_count_valid(correlation->decoder, &lane->batch, &lane->valid, &lane->error) &&
-              engine_check(xengine_push(lane->engine, samples, lane->batch.spectra), &lane->error);
+              engine_check(xengine_push(lane->engine, samples, divide_up(lane->batch.spectra, fold)), &lane->error);
     batch_release(&lane->batch);
     pthread_mutex_lock(&pipeline->lock);
     return ok;
@@ -307,7 +318,7 @@ static int count_lanes(const struct correlation *correlation, int64_t output_byt
     int64_t lanes = min_i64(min_i64(correlation->threads, LANES_MAX), LANES_BYTES / lane_bytes);
     if (device->backend != BACKEND_CPU) /* one decodes while another waits for the device */
         lanes = device->is_gpu ? max_i64(lanes, lane_bytes <= 2 * LANES_BYTES ? 2 : 1) : min_i64(lanes, 2);
-    int64_t whole = recording_estimate_spectra(correlation->recording);
+    int64_t whole = divide_up(recording_estimate_spectra(correlation->recording), correlation->decoder->fold);
     return (int)max_i64(1, whole ? min_i64(lanes, divide_up(whole, block.spectra)) : lanes);
 }
 

@@ -7,6 +7,8 @@
 /* Threads share a large piece in slices of at least this much. */
 enum { SLICE_BYTES = 256 << 10, SLICE_SPECTRA = 256 };
 
+enum { NARROW_BYTES = 64, FOLDED_ROW_BYTES = 1024, FOLDED_RESULT_BYTES = 256 << 10, FOLDED_SPECTRA_MIN = 256 };
+
 struct decoder *decoder_create(const struct description *description, const struct selection *inputs,
                                const struct selection *channels, struct error *error)
 {
@@ -18,12 +20,42 @@ struct decoder *decoder_create(const struct description *description, const stru
     decoder->channels = *channels;
     decoder->recoding = recoding_make(description->bits, description->encoding.code == CODE_OFFSET,
                                       description->encoding.real_nibble == NIBBLE_LOW);
+    decoder->fold = 1;
     decoder->all_inputs = description->inputs;
     decoder->all_channels = description->channels;
     memset(decoder->place_of_input, -1, (size_t)description->inputs * sizeof(int32_t));
     for (int32_t place = 0; place < inputs->count; place++)
         decoder->place_of_input[selection_at(inputs, place)] = place;
     return decoder;
+}
+
+void decoder_fold(struct decoder *decoder, int64_t span)
+{
+    const struct xengine_shape *shape = &decoder->shape;
+    int64_t row_bytes = shape->channels * shape->bits / 4;
+    int64_t most = min_i64(FOLDED_ROW_BYTES / row_bytes,
+                           FOLDED_RESULT_BYTES / (xengine_output_values(shape) * (int64_t)sizeof(int64_t)));
+    if (span > 0)
+        most = min_i64(most, span / FOLDED_SPECTRA_MIN);
+    int64_t fold = 1;
+    while (2 * fold <= most)
+        fold *= 2;
+    decoder->fold = row_bytes < NARROW_BYTES && fold * row_bytes >= NARROW_BYTES ? fold : 1;
+}
+
+struct xengine_shape decoder_folded_shape(const struct decoder *decoder, int64_t spectra)
+{
+    const struct xengine_shape *shape = &decoder->shape;
+    return (struct xengine_shape){shape->antennas, shape->channels * decoder->fold,
+                                  divide_up(spectra, decoder->fold), shape->bits};
+}
+
+void decoder_add_unfolded(const struct decoder *decoder, const int64_t *folded, int64_t *sums)
+{
+    int64_t values = xengine_output_values(&decoder->shape);
+    for (int64_t part = 0; part < decoder->fold; part++)
+        for (int64_t i = 0; i < values; i++)
+            sums[i] += folded[part * values + i];
 }
 
 static bool is_complete(const struct decoder *decoder, const struct batch *batch)
@@ -38,13 +70,13 @@ static bool is_complete(const struct decoder *decoder, const struct batch *batch
 static bool is_ready(const struct decoder *decoder, const struct piece *piece)
 {
     const struct xengine_shape *shape = &decoder->shape;
-    return shape->antennas == decoder->all_inputs && shape->channels == decoder->all_channels &&
+    return decoder->fold == 1 && shape->antennas == decoder->all_inputs && shape->channels == decoder->all_channels &&
            piece->groups * piece->members == shape->antennas &&
            piece->spectrum_stride == xengine_spectrum_bytes(shape) &&
            (shape->channels == 1 || piece->channel_stride == shape->bits / 4);
 }
 
-/* Returns how many spectra it did, which is fewer if a frame ends. */
+/* Returns how many spectra it did, which is fewer if a frame or a fold ends. */
 static int64_t decode_slice(const struct decoder *decoder, const struct piece *piece, int64_t first,
                             int64_t count, uint8_t *samples)
 {
@@ -56,7 +88,13 @@ static int64_t decode_slice(const struct decoder *decoder, const struct piece *p
     if (piece->frame_spectra)
         count = min_i64(count, piece->frame_spectra - at);
     const uint8_t *from = piece->data + frame * piece->frame_stride + at * piece->spectrum_stride;
-    uint8_t *to = samples + (piece->spectrum + first) * spectrum_bytes;
+    int64_t within = (piece->spectrum + first) & (decoder->fold - 1);
+    uint8_t *to = samples + (piece->spectrum + first - within) * spectrum_bytes + within * row_bytes;
+    bool is_folded = decoder->fold > 1;
+    if (is_folded)
+        count = min_i64(count, decoder->fold - within);
+    bool is_one_row = is_folded && piece->spectrum_stride == shape->channels * piece->channel_stride &&
+                      shape->channels == decoder->all_channels;
     if (is_ready(decoder, piece)) {
         recode(&decoder->recoding, to, from, count * spectrum_bytes);
         return count;
@@ -64,19 +102,19 @@ static int64_t decode_slice(const struct decoder *decoder, const struct piece *p
     for (int64_t group = 0; group < piece->groups; group++) {
         struct shuffle shuffle = {.recoding = &decoder->recoding,
                                   .sample_bytes = sample_bytes,
-                                  .spectra = count,
+                                  .spectra = is_one_row ? 1 : count,
                                   .members = piece->members,
                                   .from_spectrum_stride = piece->spectrum_stride,
                                   .from_channel_stride = piece->channel_stride,
                                   .to = to,
-                                  .to_spectrum_stride = spectrum_bytes,
-                                  .to_row_stride = row_bytes,
+                                  .to_spectrum_stride = is_folded ? row_bytes : spectrum_bytes,
+                                  .to_row_stride = decoder->fold * row_bytes,
                                   .rows =
                                       decoder->place_of_input + piece->first_input + group * piece->members};
         for (int i = 0; i < decoder->channels.range_count; i++) {
             const struct range *range = &decoder->channels.ranges[i];
             shuffle.from = from + group * piece->group_stride + range->first * piece->channel_stride;
-            shuffle.channels = range->count;
+            shuffle.channels = is_one_row ? count * range->count : range->count;
             shuffle_run(&shuffle);
             shuffle.to += range->count * sample_bytes;
         }
@@ -96,8 +134,10 @@ static int64_t slice_spectra(const struct decoder *decoder, const struct piece *
 
 void decode_samples(const struct decoder *decoder, const struct batch *batch, uint8_t *samples)
 {
-    if (!is_complete(decoder, batch))
-        memset(samples, 0, (size_t)(batch->spectra * xengine_spectrum_bytes(&decoder->shape)));
+    int64_t spectrum_bytes = xengine_spectrum_bytes(&decoder->shape);
+    int64_t filled = is_complete(decoder, batch) ? batch->spectra / decoder->fold * decoder->fold : 0;
+    memset(samples + filled * spectrum_bytes, 0,
+           (size_t)((round_up(batch->spectra, decoder->fold) - filled) * spectrum_bytes));
 #pragma omp parallel
     {
         /* A thread takes a span of time, so that no two write to one cache line but at its ends. */

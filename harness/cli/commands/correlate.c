@@ -124,9 +124,13 @@ static bool divide_work(struct session *session, struct error *error)
     correlation->recording = session->recording;
     correlation->decoder = session->decoder =
         decoder_create(&observation->description, &observation->inputs, &own, error);
+    if (!session->decoder)
+        return false;
+    int64_t span = correlation->integration_spectra, spectra = session->whole.spectra;
+    decoder_fold(session->decoder, span && spectra ? min_i64(span, spectra) : max_i64(span, spectra));
     correlation->stripes = session->share.stripes;
     correlation->threads = share_threads();
-    return session->decoder != NULL;
+    return true;
 }
 
 /* The length of a batch depends on the device, so it is set again once that is known. */
@@ -139,7 +143,8 @@ static bool choose(struct session *session, struct error *error)
     if ((!device || text_equal(device, "auto")) && invocation.option_count < GIVEN_OPTIONS_MAX &&
         share_pick_device(option_text(&invocation, "variant"), own_device, sizeof own_device))
         invocation.options[invocation.option_count++] = (struct given_option){"device", own_device, false};
-    struct values block = xengine_shape_values(&session->decoder->shape);
+    struct xengine_shape folded = decoder_folded_shape(session->decoder, 0);
+    struct values block = xengine_shape_values(&folded);
     values_set(&block, "spectra", correlation_batch_spectra(correlation, false));
     if (!workload_complete_shape(&xengine_workload, &block, &block, error) ||
         !fixture_check_size(&xengine_workload, &block, error) ||
