@@ -46,7 +46,8 @@ $(BUILD)/libxengine.so: $(BUILD)/library/xengine.o
 install: $(HARNESS) $(LIBRARIES) ## install the command, library, manual and completion under DESTDIR and PREFIX
 	@$(HARNESS) manual man >$(BUILD)/harness.1
 	@$(HARNESS) manual bash >$(BUILD)/harness.bash
-	@printf '%s\n' 'libdir=$(LIBDIR)' 'includedir=$(INCLUDEDIR)' '' 'Name: xengine' \
+	@printf '%s\n' 'prefix=$(PREFIX)' 'libdir=$(patsubst $(PREFIX)/%,$${prefix}/%,$(LIBDIR))' \
+	    'includedir=$(patsubst $(PREFIX)/%,$${prefix}/%,$(INCLUDEDIR))' '' 'Name: xengine' \
 	    'Description: An exact, tuned cross-correlator for GPUs and CPUs' 'Version: $(VERSION)' \
 	    'Cflags: -I"$${includedir}"' 'Libs: -L"$${libdir}" -lxengine' 'Libs.private: $(XENGINE_LDLIBS)' >$(BUILD)/xengine.pc
 	install -D -m 755 -t '$(DESTDIR)$(BINDIR)' $(HARNESS)

@@ -168,13 +168,13 @@ static bool load_records(struct store *store, struct results *results, const str
            add_bests(store, results, catalog, &latest, &unused, error);
 }
 
-struct results *results_load_scope(const char *db_path, const struct workload *workload,
-                                   enum results_scope scope, const struct values *shape, struct error *error)
+static struct results *load(const char *db_path, enum store_access access, const struct workload *workload,
+                            enum results_scope scope, const struct values *shape, struct error *error)
 {
     struct catalog catalog = {.variants = variants_of(workload)};
     for (int i = 0; i < catalog.variants.count; i++)
         catalog.hashes[i] = source_hash(catalog.variants.items[i]->file);
-    struct store *store = store_open(db_path, STORE_READ, error);
+    struct store *store = store_open(db_path, access, error);
     struct results *results = store ? allocate(1, sizeof *results, error) : NULL;
     if (results)
         results->workload = workload;
@@ -187,9 +187,15 @@ struct results *results_load_scope(const char *db_path, const struct workload *w
     return NULL;
 }
 
+struct results *results_load_scope(const char *db_path, const struct workload *workload,
+                                   enum results_scope scope, const struct values *shape, struct error *error)
+{
+    return load(db_path, STORE_READ, workload, scope, shape, error);
+}
+
 struct results *results_load(const char *db_path, const struct workload *workload, struct error *error)
 {
-    return results_load_scope(db_path, workload, RESULTS_ALL, NULL, error);
+    return load(db_path, STORE_PEEK, workload, RESULTS_ALL, NULL, error);
 }
 
 void results_destroy(struct results *results)

@@ -26,6 +26,7 @@ struct results {
     cJSON *records;
 };
 
+/* It prints nothing, and leaves a log of an older version as it is. */
 struct results *results_load(const char *db_path, const struct workload *workload, struct error *error);
 void results_destroy(struct results *results);
 

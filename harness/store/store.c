@@ -46,9 +46,10 @@ static bool choose_path(const char *given, char path[PATH_MAX], struct error *er
     }
     if (find_in_checkout(path))
         return true;
-    if (!directory_of_user(path, "XDG_DATA_HOME", ".local/share"))
-        return FAIL(error, ERROR_INPUT, "there is no home directory for the log; name one with --db");
-    text_append(path, PATH_MAX, "/results.db");
+    if (directory_of_user(path, "XDG_DATA_HOME", ".local/share"))
+        text_append(path, PATH_MAX, "/results.db");
+    else
+        path[0] = '\0'; /* no such file exists, so it reads as an empty log */
     return true;
 }
 
@@ -209,6 +210,8 @@ static bool open_to_read(struct store *store, bool may_upgrade, struct error *er
 
 static bool open_to_write(struct store *store, struct error *error)
 {
+    if (!store->path[0])
+        return FAIL(error, ERROR_INPUT, "there is no home directory for the log; name one with --db");
     if (is_protected(store->path))
         return FAIL(error, ERROR_INPUT, "the log %s is read-only; make it writable, or use another --db",
                     store->path);

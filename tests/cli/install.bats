@@ -27,7 +27,11 @@ setup_file() {
     cc -Wall -Werror "$ROOT/examples/correlate.c" $(pkg-config --cflags --libs xengine) -o shared
     cc "$ROOT/examples/correlate.c" $(pkg-config --cflags --static --libs xengine | sed 's/-lxengine/-l:libxengine.a/') -o static
     [ "$(LD_LIBRARY_PATH=$HERE/lib ./shared 2>&1)" = 'V(0,1) = 6 + 8i' ]
+    [ "$(env -i ./static 2>&1)" = 'V(0,1) = 6 + 8i' ]
+    [ ! -e "$HARNESS_DB" ]
+    sqlite3 "$HARNESS_DB" <"$ROOT/tests/logs/version-1.sql"
     [ "$(./static 2>&1)" = 'V(0,1) = 6 + 8i' ]
+    [ "$(sqlite3 "$HARNESS_DB" 'PRAGMA user_version')" = 1 ]
 }
 
 @test "the NumPy example runs" {
