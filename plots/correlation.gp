@@ -9,7 +9,7 @@ size = last_channel - first_channel < 64 ? 0.5 : 0.15
 
 set tmargin at screen 0.86
 set bmargin at screen 0.53
-set ylabel "Amplitude a spectrum"
+set ylabel "Amplitude (mean)"
 set yrange [0:STATS_max > 0 ? 1.05 * STATS_max : 1]
 set format x ""
 set key at screen 0.32, screen 0.92 center top horizontal maxrows 1 samplen 1 font ",7"
@@ -41,6 +41,6 @@ set cbrange [0:top_coherence]
 set palette defined (0 "#440154", 1 "#3B528B", 2 "#21918C", 3 "#5EC962", 4 "#FDE725")
 set border 15
 unset grid
-set style fill solid 1.0 noborder
-plot $cells using 1:2:(half_side):(half_side):($3 == $3 ? $3 : 0) with boxxyerror lc palette
+set style fill solid 1.0 border # without a border, seams show between the cells
+plot $cells using 1:2:(half_side):(half_side):($3 == $3 ? $3 : 0) with boxxyerror lc palette lw 0.3
 unset multiplot

@@ -37,8 +37,8 @@ measure() {
 if [ "$3" = host ]; then
     export WITH_CAT=1
     for size in 1 "$gigabytes"; do
-        for channels in 64 1024; do
-            write file "$size" vdif 2 $channels 4 --frame-spectra $((channels == 64 ? 125 : 1))
+        for channels in 1 64 1024; do
+            write file "$size" vdif 2 $channels 4 --frame-spectra $((channels == 1024 ? 1 : 8000 / channels))
             measure host file
         done
     done

@@ -1,6 +1,7 @@
 #include "harness/cli/recording_flags.h"
 
 #include <inttypes.h>
+#include <sys/resource.h>
 
 #include "harness/base/text.h"
 #include "harness/io/staged.h"
@@ -44,6 +45,14 @@ static bool read_options(const struct invocation *invocation, struct read_option
                 "recording with --select-inputs and --select-channels");
 }
 
+/* A stack keeps every file open, and the usual soft limit is 1,024. */
+static void allow_open_files(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
+}
+
 struct recording *recording_flags_open(const struct invocation *invocation, struct read_options *options,
                                        struct error *error)
 {
@@ -54,6 +63,8 @@ struct recording *recording_flags_open(const struct invocation *invocation, stru
         FAIL(error, ERROR_INPUT, "standard input can be read only once; name it once");
         return NULL;
     }
+    if (option_is_given(invocation, "stack"))
+        allow_open_files();
     staged_watch_signals();
     return read_options(invocation, options, error)
                ? recording_open(invocation->operands, invocation->operand_count, options, error)
@@ -67,6 +78,10 @@ void recording_flags_warn(const struct invocation *invocation, const struct faul
         if (faults->counts[kind])
             fprintf(stderr, "warning: %s%s: %s: %" PRId64 "\n", name, more, fault_texts[kind].words,
                     faults->counts[kind]);
+    if (more[0] && !option_is_given(invocation, "stack") &&
+        faults->counts[FAULT_REPEATED] + faults->counts[FAULT_LATE] + faults->counts[FAULT_BACKWARDS] > 0)
+        fputs("warning: the files were read one after another; if each is an antenna, give --stack\n",
+              stderr);
     if (faults->looks_signed)
         fprintf(stderr,
                 "warning: %s%s: the samples look like two's complement, but VDIF is read as offset binary; "

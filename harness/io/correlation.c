@@ -194,13 +194,15 @@ static bool do_batch(struct lane *lane, int64_t first, int64_t end)
     void *samples;
     int64_t room, fold = correlation->decoder->fold;
     if (!engine_check(xengine_buffer(lane->engine, &samples, &room), &lane->error) ||
-        !recording_take(correlation->recording, min_i64(end, first + room * fold), &lane->batch, &lane->error))
+        !recording_take(correlation->recording, min_i64(end, first + room * fold), &lane->batch,
+                        &lane->error))
         return false;
     pipeline->decoded_spectra += lane->batch.spectra;
     pthread_mutex_unlock(&pipeline->lock);
     decode_samples(correlation->decoder, &lane->batch, samples);
-    bool ok = decode_count_valid(correlation->decoder, &lane->batch, &lane->valid, &lane->error) &&
-              engine_check(xengine_push(lane->engine, samples, divide_up(lane->batch.spectra, fold)), &lane->error);
+    bool ok =
+        decode_count_valid(correlation->decoder, &lane->batch, &lane->valid, &lane->error) &&
+        engine_check(xengine_push(lane->engine, samples, divide_up(lane->batch.spectra, fold)), &lane->error);
     batch_release(&lane->batch);
     pthread_mutex_lock(&pipeline->lock);
     return ok;

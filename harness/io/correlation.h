@@ -47,7 +47,8 @@ struct correlation_tally {
     double seconds;  /* from when the devices were ready */
 };
 
-/* The folded length of a batch: near the engine's liking, and an even part of an integration or a short recording.
+/* The folded length of a batch: near the engine's liking, and an even part of an integration or a short
+ * recording.
  */
 int64_t correlation_batch_spectra(const struct correlation *correlation, bool is_on_host);
 

@@ -7,7 +7,12 @@
 /* Threads share a large piece in slices of at least this much. */
 enum { SLICE_BYTES = 256 << 10, SLICE_SPECTRA = 256 };
 
-enum { NARROW_BYTES = 64, FOLDED_ROW_BYTES = 1024, FOLDED_RESULT_BYTES = 256 << 10, FOLDED_SPECTRA_MIN = 256 };
+enum {
+    NARROW_BYTES = 64,
+    FOLDED_ROW_BYTES = 1024,
+    FOLDED_RESULT_BYTES = 256 << 10,
+    FOLDED_SPECTRA_MIN = 256
+};
 
 struct decoder *decoder_create(const struct description *description, const struct selection *inputs,
                                const struct selection *channels, struct error *error)
@@ -70,8 +75,8 @@ static bool is_complete(const struct decoder *decoder, const struct batch *batch
 static bool is_ready(const struct decoder *decoder, const struct piece *piece)
 {
     const struct xengine_shape *shape = &decoder->shape;
-    return decoder->fold == 1 && shape->antennas == decoder->all_inputs && shape->channels == decoder->all_channels &&
-           piece->groups * piece->members == shape->antennas &&
+    return decoder->fold == 1 && shape->antennas == decoder->all_inputs &&
+           shape->channels == decoder->all_channels && piece->groups * piece->members == shape->antennas &&
            piece->spectrum_stride == xengine_spectrum_bytes(shape) &&
            (shape->channels == 1 || piece->channel_stride == shape->bits / 4);
 }

@@ -20,8 +20,8 @@ struct decoder {
 struct decoder *decoder_create(const struct description *description, const struct selection *inputs,
                                const struct selection *channels, struct error *error);
 
-/* Spectra of a few channels fill no vector, so this folds them, if sums of `span` spectra (0: unknown) are long
- * enough to repay the larger result. */
+/* Spectra of a few channels fill no vector, so this folds them, if sums of `span` spectra (0: unknown) are
+ * long enough to repay the larger result. */
 void decoder_fold(struct decoder *decoder, int64_t span);
 
 /* What the X-engine sees of that many spectra: [spectrum / fold][input][spectrum % fold][channel]. */

@@ -12,7 +12,9 @@ struct block {
     struct chunk *chunk;
     const uint8_t *data;
     int64_t size_bytes, spectra, overlap;
-    int64_t packet; /* PKTIDX */
+    int64_t packet, scan_packet; /* PKTIDX and PKTSTART */
+    struct instant scan_start;
+    bool has_scan_start;
     bool is_time_major;
 };
 
@@ -22,7 +24,7 @@ struct guppi {
     int queued;
     bool is_at_end, has_read;
     int64_t last_packet, packet_step;
-    int64_t stated_step, first_packet, packet_bytes; /* PIPERBLK, PKTSTART and PKTSIZE */
+    int64_t stated_step, packet_bytes; /* PIPERBLK and PKTSIZE */
 
     int32_t antenna;  /* the next of queue[0] to hand out */
     int64_t spectrum; /* the number of the next to hand out */
@@ -78,8 +80,7 @@ static bool read_shape(const struct keys *keys, struct description *found, struc
     return true;
 }
 
-static bool describe(struct reader *reader, const struct keys *keys, struct description *found,
-                     struct error *error)
+static void describe(struct reader *reader, const struct keys *keys, struct description *found)
 {
     struct guppi *guppi = reader->state;
     double spectrum_s = keys_number(keys, "TBIN"), band_hz = keys_number(keys, "OBSBW") * 1e6;
@@ -91,15 +92,11 @@ static bool describe(struct reader *reader, const struct keys *keys, struct desc
     else if (band_hz < 0 && found->channel_hz > 0)
         found->channel_hz = -found->channel_hz;
     found->is_circular = keys_equal(keys, "FD_POLN", "CIRC");
-    found->has_start =
-        calendar_from_mjd(keys_number(keys, "STT_IMJD"),
-                          keys_number(keys, "STT_SMJD") + keys_number(keys, "STT_OFFS"), &found->start);
     keys_text(keys, "TELESCOP", found->telescope);
     keys_text(keys, "SRC_NAME", found->source);
     guppi->stated_step = (int64_t)keys_number(keys, "PIPERBLK");
     guppi->packet_bytes = (int64_t)keys_number(keys, "PKTSIZE");
     reader->description = *found;
-    return keys_integer(keys, "PKTSTART", 0, &guppi->first_packet, error);
 }
 
 static bool read_header(struct reader *reader, const struct keys *keys, struct block *block,
@@ -109,7 +106,8 @@ static bool read_header(struct reader *reader, const struct keys *keys, struct b
     if (!keys_integer(keys, "BLOCSIZE", KEY_REQUIRED, &block->size_bytes, error) ||
         !read_shape(keys, &found, error) || !reader_check_shape(reader, &found, error) ||
         !keys_integer(keys, "OVERLAP", 0, &block->overlap, error) ||
-        !keys_integer(keys, "PKTIDX", 0, &block->packet, error))
+        !keys_integer(keys, "PKTIDX", 0, &block->packet, error) ||
+        !keys_integer(keys, "PKTSTART", 0, &block->scan_packet, error))
         return false;
     int64_t spectrum_bytes = found.inputs * found.channels * found.bits / 4;
     if (block->size_bytes == 0 || block->size_bytes > BLOCK_MAX_BYTES || block->size_bytes % spectrum_bytes)
@@ -123,7 +121,12 @@ static bool read_header(struct reader *reader, const struct keys *keys, struct b
         return FAIL(error, ERROR_INPUT,
                     "OVERLAP is %" PRId64 " of a block's %" PRId64 " spectra; correct the header",
                     block->overlap, block->spectra);
-    return reader->description.inputs || describe(reader, keys, &found, error);
+    block->has_scan_start =
+        calendar_from_mjd(keys_number(keys, "STT_IMJD"),
+                          keys_number(keys, "STT_SMJD") + keys_number(keys, "STT_OFFS"), &block->scan_start);
+    if (!reader->description.inputs)
+        describe(reader, keys, &found);
+    return true;
 }
 
 /* Some writers pad the data as they do the header, and some do not. */
@@ -192,6 +195,20 @@ static int64_t scale(int64_t packets, int64_t spectra, int64_t packet_step)
     return scaled < 0x1p60L ? (int64_t)scaled : 1ll << 60;
 }
 
+/* False if the block's packets cannot be turned into spectra; *start is then its scan's. */
+static bool find_start(const struct guppi *guppi, const struct block *block, struct instant *start)
+{
+    int64_t fresh = block->spectra - block->overlap, step = guppi->packet_step;
+    int64_t packets = block->packet - (block->scan_packet <= block->packet ? block->scan_packet : 0);
+    if (step == 0 && guppi->stated_step > 0)
+        step = guppi->stated_step;
+    if (step == 0 && guppi->packet_bytes > 0)
+        step = block->size_bytes / block->spectra * fresh / guppi->packet_bytes;
+    *start = block->scan_start;
+    start->spectra = step ? scale(packets, fresh, step) : 0;
+    return step != 0 || packets == 0;
+}
+
 static bool open_guppi(struct reader *reader, struct error *error)
 {
     struct guppi *guppi = reader->state;
@@ -203,15 +220,26 @@ static bool open_guppi(struct reader *reader, struct error *error)
                     "it has no complete GUPPI block; it is cut short, or its BLOCSIZE is wrong");
     const struct block *first = &guppi->queue[0];
     struct description *description = &reader->description;
-    int64_t fresh = first->spectra - first->overlap, step = guppi->packet_step;
-    int64_t packets = first->packet - (guppi->first_packet <= first->packet ? guppi->first_packet : 0);
-    if (step == 0 && guppi->stated_step > 0)
-        step = guppi->stated_step;
-    if (step == 0 && guppi->packet_bytes > 0)
-        step = first->size_bytes / first->spectra * fresh / guppi->packet_bytes;
+    description->has_start = first->has_scan_start;
     description->counter = first->packet;
-    description->is_counter_obscure = step == 0 && packets > 0;
-    description->start.spectra = step ? scale(packets, fresh, step) : 0;
+    description->is_counter_obscure = !find_start(guppi, first, &description->start);
+    return true;
+}
+
+/* Moves on to a block that belongs to a later scan, which counts its packets afresh. */
+static bool enter_scan(struct reader *reader, const struct block *block)
+{
+    struct guppi *guppi = reader->state;
+    const struct description *whole = &reader->description;
+    struct instant start;
+    int64_t spectrum;
+    if (!whole->has_start || !block->has_scan_start ||
+        block->scan_start.second <= guppi->previous.scan_start.second || !find_start(guppi, block, &start) ||
+        !instant_distance(whole->start, start, whole->sample_rate_hz, &spectrum) ||
+        spectrum < guppi->spectrum)
+        return false;
+    guppi->spectrum = spectrum;
+    guppi->skipped = 0;
     return true;
 }
 
@@ -222,7 +250,7 @@ static void enter_block(struct reader *reader)
     const struct block *block = &guppi->queue[0], *previous = &guppi->previous;
     int64_t packets = block->packet - previous->packet;
     guppi->skipped = previous->spectra ? block->overlap : 0;
-    if (!previous->spectra)
+    if (!previous->spectra || (packets <= 0 && enter_scan(reader, block)))
         return;
     if (packets < 0 || (packets == 0 && guppi->packet_step))
         reader->faults.counts[FAULT_BACKWARDS]++;

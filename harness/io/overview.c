@@ -67,10 +67,10 @@ static void put_curve(const struct overview *overview, int64_t curve, const char
 static void put_curves(const struct overview *overview, const int64_t *valid, struct figure *figure)
 {
     const struct selection *inputs = overview->inputs;
-    char names[CURVES_MAX * 16] = "";
+    char names[CURVES_MAX * 32] = "";
     figure_begin_data(figure, "curves");
     for (int64_t curve = 0, i = 0, j = 0; curve < overview->curves; curve++) {
-        text_append(names, sizeof names, " %" PRId64 "x%" PRId64, selection_at(inputs, i),
+        text_append(names, sizeof names, " (%" PRId64 ",%" PRId64 ")", selection_at(inputs, i),
                     selection_at(inputs, j));
         put_curve(overview, curve, i == j ? "auto" : "cross", valid[curve], figure);
         if (++j == inputs->count)

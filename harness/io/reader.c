@@ -7,6 +7,7 @@
 
 #include "harness/base/text.h"
 #include "harness/io/keys.h"
+#include "harness/io/vdif_frame.h"
 
 const struct fault_text fault_texts[FAULT_KINDS] = {
     [FAULT_INVALID] = {"invalid_frames", "frames marked invalid"},
@@ -28,7 +29,16 @@ const struct format *format_find(const char *name, struct error *error)
     return NULL;
 }
 
-/* VDIF has no mark of its own, so these are ruled out first. */
+static bool starts_with_valid_frame(const struct stream *stream)
+{
+    struct error ignored;
+    if (stream->size_bytes < VDIF_SHORT_HEADER_BYTES)
+        return false;
+    struct vdif_header header = vdif_parse(stream->data);
+    return !header.is_invalid && vdif_check(&header, &ignored);
+}
+
+/* VDIF has no mark of its own, and its time stamp can equal any of these. */
 static const char *foreign_format(const struct stream *stream)
 {
     static const struct {
@@ -39,6 +49,8 @@ static const char *foreign_format(const struct stream *stream)
                  {"\x89PNG\r\n", "a picture"},
                  {"\xED\xDE\xAD\xAB", "Mark 5B"},
                  {"\xDE\xC0\xDE\x5C", "LWA data"},
+                 {"\x1F\x8B\x08", "compressed with gzip"},
+                 {"BZh", "compressed with bzip2"},
                  {"\x28\xB5\x2F\xFD", "compressed with zstd"},
                  {"\xFD\x37zXZ", "compressed with xz"}};
     for (size_t i = 0; i < COUNT_OF(known); i++) {
@@ -63,7 +75,7 @@ static bool starts_with_text(const struct stream *stream)
 static const struct format *recognise(struct stream *stream, struct error *error)
 {
     const char *foreign = foreign_format(stream);
-    if (foreign) {
+    if (foreign && !starts_with_valid_frame(stream)) {
         FAIL(error, ERROR_INPUT, "it is %s; give VDIF, GUPPI RAW, PSRDADA, or --format raw", foreign);
         return NULL;
     }

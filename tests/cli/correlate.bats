@@ -34,6 +34,8 @@ frame() {
     refuses 2 '-o' harness correlate good.vdif
     printf '\x89HDF\r\n\x1a\n' >other.h5
     refuses 2 'HDF5' harness correlate other.h5 -o out.npy
+    gzip -k good.vdif
+    refuses 2 'gzip' harness correlate good.vdif.gz -o out.npy
     echo 'some notes about the night' >notes.txt
     refuses 2 'not PSRDADA' harness correlate notes.txt -o out.npy
     refuses 2 'missing.vdif' harness correlate good.vdif missing.vdif -o out.npy
@@ -71,6 +73,20 @@ frame() {
     [ "$(values got.valid.npy | tr ' ' '\n' | uniq | xargs)" = '15001 9998' ]
 }
 
+@test "long sums of narrow spectra, which are folded, equal their short integrations" {
+    simulate a.vdif --antennas 3 --channels 1 --spectra 70000 --frame-spectra 1000 --pattern full-range
+    truncate -s -10 a.vdif
+    simulate a.raw --antennas 4 --channels 3 --spectra 20001
+    simulate a.dada --antennas 2 --channels 1 --spectra 40003
+    for case in a.vdif a.raw a.dada 'a.raw --select-channels 0,2' 'a.dada --select-inputs 1'; do
+        exits 0 harness correlate $case -o whole.npy --device cpu
+        exits 0 "$FAST" correlate $case -o parts.npy --device cpu --integrate 250
+        values parts.npy >out
+        holds "[$(values whole.npy | tr ' ' ,)] as \$whole | (\$whole | length) as \$n |
+            [range(0; length; \$n) as \$at | .[\$at:\$at + \$n]] | transpose | map(add) == \$whole"
+    done
+}
+
 @test "many short integrations stay in order on many threads" {
     SHAPE=(--antennas 2 --channels 4 --bits 4 --spectra 20000) SUMS=(--integrate 7)
     simulate a.vdif "${SHAPE[@]}"
@@ -99,6 +115,10 @@ frame() {
         [ "$(values out.npy | cut -d' ' -f3,4)" = "$(values both.npy)" ]
         [ "$(values out.valid.npy)" = '1000 600 1000' ]
     done
+    exits 0 harness correlate a.vdif b.vdif -o out.npy --device cpu
+    grep 'give --stack' err
+    exits 0 bash -c 'ulimit -Sn 40 && exec "$@"' - "$FAST" info --stack $(yes a.dada | head -n 50)
+    grep '^inputs  *50$' out
     refuses 2 'stack only files that agree' harness correlate --stack a.vdif b.raw -o out.npy
 }
 
@@ -140,6 +160,9 @@ frame() {
     exits 0 harness info <(head -c -10 a.vdif)
     grep '^start  *2025-01-01T00:00:01.500000Z' out
     grep '^absent_frames  *1$' out
+    { printf '\x1f\x8b\x08\x40\x05' && frame 0 8c cb | tail -c +6; } >stamp_like_gzip.vdif
+    exits 0 harness info stamp_like_gzip.vdif
+    grep '^start_spectrum  *40$' out
 }
 
 @test "simulate refuses what a format cannot hold" {

@@ -9,6 +9,10 @@ load ../recordings
         simulate $file "${SHAPE[@]}"
         equals_reference $file --device "$TEST_DEVICE"
     done
+    simulate a.dada --antennas 2 --channels 1 --spectra 300001
+    exits 0 harness correlate a.dada -o host.npy --device cpu
+    exits 0 harness correlate a.dada -o device.npy --device "$TEST_DEVICE"
+    cmp host.npy device.npy
 }
 
 @test "libxengine equals the reference on $TEST_DEVICE" {

@@ -30,7 +30,7 @@ static void decode_all(struct recording *recording, const struct decoder *decode
             break;
         require(batch.spectra > 0 && batch.spectra <= span);
         end = first + batch.spectra;
-        uint8_t *samples = malloc((size_t)(batch.spectra * spectrum_bytes));
+        uint8_t *samples = malloc((size_t)(round_up(batch.spectra, decoder->fold) * spectrum_bytes));
         require(samples != NULL);
         decode_samples(decoder, &batch, samples);
         free(samples);
@@ -67,6 +67,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes)
                 selection_parse(&channels, NULL, description->channels, &error));
         struct decoder *decoder = decoder_create(description, &inputs, &channels, &error);
         require(decoder != NULL);
+        if (size_bytes % 11 < 4)
+            decoder_fold(decoder, 0);
         decode_all(recording, decoder);
         free(decoder);
     }

@@ -169,6 +169,26 @@ static void guppi_overlap_lost_blocks_and_a_cut_end(void **state)
     assert_int_equal(reading->faults.counts[FAULT_CUT], 7 * 80 + 3);
 }
 
+static void a_later_guppi_scan_is_placed_by_its_start(void **state)
+{
+    (void)state;
+    const int seconds[] = {100, 100, 105, 105}, packets[] = {0, 16, 0, 0};
+    struct memory_file file = memory_file_open();
+    for (int block = 0; block < 4; block++) {
+        char cards[256];
+        text_format(cards, sizeof cards,
+                    "NBITS   = 4|OBSNCHAN= 2|NPOL    = 1|BLOCSIZE= 4|OVERLAP = 1|TBIN    = 1|STT_IMJD= 60000|"
+                    "STT_SMJD= %d|PKTIDX  = %d",
+                    seconds[block], packets[block]);
+        put_cards(&file, cards, 1);
+        put_counting(&file, 10 * block + 1, 4);
+    }
+    const struct reading *reading =
+        EXPECT_SAMPLES(&file, 1, 3, 2, 4, 12, 14, 0, 0, 0, 0, 21, 23, 22, 24, 32, 34);
+    assert_int_equal(reading->faults.counts[FAULT_GAP], 2);
+    assert_int_equal(reading->faults.counts[FAULT_BACKWARDS], 1);
+}
+
 static void bad_guppi_is_refused(void **state)
 {
     (void)state;
@@ -243,6 +263,7 @@ int main(void)
         cmocka_unit_test(guppi_has_two_orders),
         cmocka_unit_test(guppi_data_may_be_padded_or_not),
         cmocka_unit_test(guppi_overlap_lost_blocks_and_a_cut_end),
+        cmocka_unit_test(a_later_guppi_scan_is_placed_by_its_start),
         cmocka_unit_test(bad_guppi_is_refused),
         cmocka_unit_test(dada_headers_as_they_come),
         cmocka_unit_test(dada_heaps_of_meerkat),

@@ -86,6 +86,8 @@ static bool read_observation(const struct invocation *invocation, struct observa
         return FAIL(error, ERROR_INPUT, "--start is \"%s\"; give UTC, as 2025-01-31T23:59:59.5", start);
     if (option_is_given(invocation, "frequency") && centre_mhz <= 0)
         return FAIL(error, ERROR_INPUT, "--frequency is %g; give a positive number of MHz", centre_mhz);
+    if (option_is_given(invocation, "bandwidth") && band_mhz == 0)
+        return FAIL(error, ERROR_INPUT, "--bandwidth is 0; give MHz, negative if the frequency falls");
     its->has_start |= start != NULL;
     its->is_circular = feeds == 2;
     its->centre_hz = centre_mhz * 1e6;

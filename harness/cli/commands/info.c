@@ -30,6 +30,8 @@ static cJSON *describe(const struct recording *recording)
     if (its->has_start)
         cJSON_AddStringToObject(line, "start",
                                 calendar_text(calendar_settle(its->start, its->sample_rate_hz)).text);
+    if (its->has_start && its->sample_rate_hz == 0) /* they cannot be turned into time */
+        add_known(line, "start_spectrum", (double)its->start.spectra);
     add_known(line, "duration_s", its->sample_rate_hz > 0 ? (double)tally.spectra / its->sample_rate_hz : 0);
     add_known(line, "sample_rate_hz", its->sample_rate_hz);
     add_known(line, "frequency_mhz", its->centre_hz / 1e6);
