@@ -182,7 +182,7 @@ void recording_close(struct recording *recording)
         return;
     for (size_t i = 0; i < recording->rest_count; i++)
         chunk_release(recording->rests[i].chunk);
-    for (int i = 0; i < recording->track_count; i++) {
+    for (int i = 0; recording->tracks && i < recording->track_count; i++) {
         if (recording->tracks[i].next.spectra)
             chunk_release(recording->tracks[i].next.chunk);
         reader_close(&recording->tracks[i].reader);

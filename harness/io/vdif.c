@@ -150,7 +150,7 @@ static void adopt_shape(struct reader *reader, struct vdif_header header)
     vdif->first = header;
     vdif->frame_spectra = header.payload_bytes / (header.channels * header.bits / 4);
     int64_t rate_hz = header.header_bytes == VDIF_HEADER_BYTES ? vdif_sample_rate(reader->stream.data) : 0;
-    if (rate_hz % vdif->frame_spectra == 0)
+    if (vdif->frame_spectra > 0 && rate_hz % vdif->frame_spectra == 0)
         reader->description.sample_rate_hz = (double)rate_hz;
 }
 

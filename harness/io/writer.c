@@ -49,11 +49,13 @@ bool writer_check(struct simulation *simulation, struct error *error)
     }
     if (simulation->unit_spectra == 0) {
         int64_t most = is_vdif ? FRAME_BYTES / row_bytes(shape) : BLOCK_BYTES / xengine_spectrum_bytes(shape);
-        simulation->unit_spectra = max_i64(1, min_i64(most, shape->spectra));
-        while (simulation->unit_spectra > 1 && !is_unit(simulation, simulation->unit_spectra))
-            simulation->unit_spectra--;
+        for (int64_t spectra = max_i64(1, min_i64(most, shape->spectra)); spectra > 0; spectra--)
+            if (is_unit(simulation, spectra)) {
+                simulation->unit_spectra = spectra;
+                return true;
+            }
     }
-    return is_unit(simulation, simulation->unit_spectra) ||
+    return (simulation->unit_spectra > 0 && is_unit(simulation, simulation->unit_spectra)) ||
            FAIL(error, ERROR_INPUT, "%s",
                 is_vdif ? "a VDIF frame is whole words of 8 bytes, and its spectra divide --spectra, "
                           "--first-spectrum and 1,000,000; try multiples of 8"
