@@ -23,6 +23,7 @@ struct backend_calls {
     struct kernel *(*compile)(struct device *device, const struct build *build);
     void (*free_kernel)(struct device *device, struct kernel *kernel);
     void (*resources)(struct device *device, struct kernel *kernel, struct resources *resources);
+    size_t (*argument_bytes)(struct device *device, struct kernel *kernel, int index); /* optional */
     void (*set_symbol)(struct device *device, struct kernel *kernel, const char *name, const void *from,
                        size_t size_bytes);
     void (*upload)(struct device *device, int stream, const struct buffer *to, size_t offset,

@@ -134,6 +134,16 @@ static void cuda_resources(struct device *device, struct kernel *kernel, struct 
     resources->max_block_threads = attribute_of(kernel, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
 }
 
+static size_t cuda_argument_bytes(struct device *device, struct kernel *kernel, int index)
+{
+    size_t offset, size_bytes;
+    enter(device);
+    return cuda.parameter_info &&
+                   cuda.parameter_info(kernel->function, (size_t)index, &offset, &size_bytes) == CUDA_SUCCESS
+               ? size_bytes
+               : 0;
+}
+
 static void cuda_set_symbol(struct device *device, struct kernel *kernel, const char *name, const void *from,
                             size_t size_bytes)
 {
@@ -253,6 +263,7 @@ const struct backend_calls cuda_calls = {
     .compile = cuda_compile_kernel,
     .free_kernel = cuda_free_kernel,
     .resources = cuda_resources,
+    .argument_bytes = cuda_argument_bytes,
     .set_symbol = cuda_set_symbol,
     .upload = cuda_upload,
     .download = cuda_download,

@@ -29,6 +29,8 @@ static void load(void)
     const struct library_symbol symbols[] = {CUDA_FUNCTIONS(SYMBOL)};
     if (library_load(names, symbols, COUNT_OF(symbols), &load_failure))
         cuda_check(cuda.cuInit(0), "start", &load_failure);
+    library_load(names, &(struct library_symbol){"cuFuncGetParamInfo", &cuda.parameter_info}, 1,
+                 &(struct error){0});
 }
 
 static int attribute(CUdevice card, CUdevice_attribute which)

@@ -22,6 +22,8 @@
 /* Filled by the first cuda_list. */
 extern struct cuda_driver {
     CUDA_FUNCTIONS(LIBRARY_MEMBER)
+    /* cuFuncGetParamInfo, or NULL before CUDA 12.4. */
+    CUresult (*parameter_info)(CUfunction function, size_t index, size_t *offset, size_t *size_bytes);
 } cuda;
 
 int cuda_list(struct device_info devices[DEVICES_MAX], struct error *why_none);

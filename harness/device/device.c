@@ -126,6 +126,11 @@ struct resources device_resources(struct device *device, struct kernel *kernel)
     return resources;
 }
 
+size_t device_argument_bytes(struct device *device, struct kernel *kernel, int index)
+{
+    return device->calls->argument_bytes ? device->calls->argument_bytes(device, kernel, index) : 0;
+}
+
 bool device_set_symbol(struct device *device, struct kernel *kernel, const char *name, const void *from,
                        int64_t size_bytes, struct error *error)
 {

@@ -81,6 +81,9 @@ struct kernel *device_build(struct device *device, const struct build *build, st
 void device_free_kernel(struct device *device, struct kernel *kernel);
 struct resources device_resources(struct device *device, struct kernel *kernel);
 
+/* The size of a kernel's argument; 0 past the last, or where the driver does not say. */
+size_t device_argument_bytes(struct device *device, struct kernel *kernel, int index);
+
 /* Copies into a __constant__ or __device__ variable of a CUDA kernel's source, on stream 0. */
 bool device_set_symbol(struct device *device, struct kernel *kernel, const char *name, const void *from,
                        int64_t size_bytes, struct error *error);

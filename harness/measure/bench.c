@@ -1,6 +1,5 @@
 #include "harness/measure/bench.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -8,6 +7,7 @@
 #include "harness/base/digest.h"
 #include "harness/base/text.h"
 #include "harness/measure/ceilings.h"
+#include "harness/measure/resources.h"
 #include "harness/measure/status.h"
 #include "harness/measure/trial.h"
 
@@ -164,48 +164,13 @@ static cJSON *run(struct bench *bench, struct station *station, struct runner *r
     return status_record(fault.kind == ERROR_WRONG ? STATUS_WRONG : STATUS_LAUNCH_FAILED, fault.message);
 }
 
-/* A block that has too few registers is refused here, which spares the worker a restart. */
-static cJSON *refuse_large_blocks(struct runner *runner)
+/* The record of a launch that cannot work, or NULL. Refusing it here spares the worker a restart. */
+static cJSON *refuse_launch(struct runner *runner, const struct request *request)
 {
-    for (size_t i = 0; i < runner->plan->step_count; i++) {
-        const struct step *step = &runner->plan->steps[i];
-        if (step->kind != STEP_LAUNCH)
-            continue;
-        const int64_t *threads = step->geometry.threads;
-        int64_t count = threads[0] * max_i64(threads[1], 1) * max_i64(threads[2], 1);
-        struct resources resources = device_resources(runner->device, runner->kernels[step->kernel]);
-        if (resources.max_block_threads < 0 || count <= resources.max_block_threads)
-            continue;
-        char message[256];
-        text_format(message, sizeof message,
-                    "a block has %" PRId64 " threads, and this kernel, with %" PRId64
-                    " registers, allows %" PRId64,
-                    count, resources.registers, resources.max_block_threads);
-        return status_record(STATUS_LAUNCH_FAILED, message);
-    }
-    return NULL;
-}
-
-static void add_largest(cJSON *record, const char *key, int64_t value)
-{
-    if (value >= 0 && !(json_number(record, key) >= (double)value))
-        json_set(record, key, cJSON_CreateNumber((double)value));
-}
-
-/* The most that any of its launches needs. */
-static void add_resources(cJSON *record, struct runner *runner)
-{
-    for (size_t i = 0; i < runner->plan->step_count; i++) {
-        const struct step *step = &runner->plan->steps[i];
-        if (step->kind != STEP_LAUNCH)
-            continue;
-        struct resources resources = device_resources(runner->device, runner->kernels[step->kernel]);
-        add_largest(record, "registers", resources.registers);
-        add_largest(record, "spill_bytes", resources.spill_bytes);
-        add_largest(record, "local_bytes", resources.local_bytes);
-        if (resources.shared_bytes >= 0)
-            add_largest(record, "shared_bytes", resources.shared_bytes + step->geometry.shared_bytes);
-    }
+    struct error fault;
+    bool ok = resources_check_blocks(runner, &fault) &&
+              (!spec_of(request->point.variant) || resources_check_arguments(runner, &fault));
+    return ok ? NULL : status_record(STATUS_LAUNCH_FAILED, fault.message);
 }
 
 static cJSON *build_and_run(struct bench *bench, struct station *station, struct plan *plan,
@@ -218,9 +183,9 @@ static cJSON *build_and_run(struct bench *bench, struct station *station, struct
     if (!runner)
         return status_record(STATUS_BUILD_FAILED, fault.message);
     double compiled_ms = clock_now_ms();
-    cJSON *record = request->is_build_only ? status_record(STATUS_OK, NULL) : refuse_large_blocks(runner);
+    cJSON *record = request->is_build_only ? status_record(STATUS_OK, NULL) : refuse_launch(runner, request);
     if (record) {
-        add_resources(record, runner);
+        resources_add(record, runner);
         runner_destroy(runner);
         return record;
     }
@@ -234,7 +199,7 @@ static cJSON *build_and_run(struct bench *bench, struct station *station, struct
 
     bench->listener("verify");
     cJSON *resources = cJSON_CreateObject(); /* read first: a fault can take the context with it */
-    add_resources(resources, runner);
+    resources_add(resources, runner);
     record = run(bench, station, runner, request);
     for (const cJSON *figure = resources ? resources->child : NULL; figure; figure = figure->next)
         json_set(record, figure->string, cJSON_Duplicate(figure, false));

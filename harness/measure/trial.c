@@ -6,6 +6,7 @@
 
 #include "harness/base/clock.h"
 #include "harness/base/random.h"
+#include "harness/measure/resources.h"
 
 static const double IDLE_MS = 50;  /* after this long a device is warmed up again */
 static const double QUEUED_MS = 4; /* of runs at a time while energy is measured, to keep the card busy */
@@ -141,9 +142,9 @@ static bool run_reference(struct trial *trial, const struct host_memory *window,
     struct verifier verifier = {.runner = plan ? runner_create(trial->device, plan, error) : NULL,
                                 .window = window};
     listener(PHASE_REFERENCE_KERNEL);
-    bool ok = verifier.runner && runner_allocate(verifier.runner, NULL, error) &&
-              run_first(trial, &verifier, error) && fetch_results(trial, error) &&
-              verify_memory(&verifier, error);
+    bool ok = verifier.runner && resources_check_arguments(verifier.runner, error) &&
+              runner_allocate(verifier.runner, NULL, error) && run_first(trial, &verifier, error) &&
+              fetch_results(trial, error) && verify_memory(&verifier, error);
     runner_destroy(verifier.runner);
     listener("reference");
     for (int i = 0; ok && i < trial->spec->argument_count; i++) {
