@@ -7,9 +7,10 @@ void point_to_json(const struct point *point, cJSON *object)
     cJSON_AddStringToObject(object, "workload", point->variant->workload->name);
     cJSON_AddStringToObject(object, "variant", point->variant->name);
     json_set(object, "shape", values_to_json(&point->shape));
-    json_set(object, "params",
-             point->variant->spell_params ? point->variant->spell_params(point->variant, &point->params)
-                                          : values_to_json(&point->params));
+    if (point->variant->spell_params)
+        point->variant->spell_params(point->variant, &point->params, object);
+    else
+        json_set(object, "params", values_to_json(&point->params));
     cJSON_AddStringToObject(object, "pattern", point->pattern);
     cJSON_AddNumberToObject(object, "seed", (double)point->seed);
 }

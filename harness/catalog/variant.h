@@ -40,8 +40,8 @@ struct variant {
     /* Describes the work for plan->shape, plan->params and plan->device, or declines it. */
     void (*describe)(struct plan *plan);
 
-    /* Where a point's numbers stand for other values, this gives those for the log. Optional. */
-    cJSON *(*spell_params)(const struct variant *variant, const struct values *params);
+    /* Where a point's numbers stand for other values, this adds those to a record. Optional. */
+    void (*spell_params)(const struct variant *variant, const struct values *params, cJSON *record);
 };
 
 #define PARAMETERS(...) ((const struct parameter *const[]){__VA_ARGS__, NULL})

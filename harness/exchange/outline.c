@@ -132,3 +132,18 @@ cJSON *outline_entry(const struct outline *outline, size_t index, struct error *
         FAIL(error, ERROR_INPUT, "this entry is not valid JSON");
     return entry;
 }
+
+bool span_has_real(struct span entry, const char *name)
+{
+    char key[128];
+    text_format(key, sizeof key, "\"%s\"", name);
+    for (const char *at = entry.start;
+         at < entry.end && (at = memmem(at, (size_t)(entry.end - at), key, strlen(key)));) {
+        at += strlen(key) + strspn(at + strlen(key), SPACE);
+        if (*at != ':')
+            continue;
+        at += 1 + strspn(at + 1, " \t\r\n-0123456789");
+        return *at == '.' || *at == 'e' || *at == 'E';
+    }
+    return false;
+}

@@ -23,5 +23,8 @@ void outline_release(struct outline *outline);
 /* The caller frees the result. */
 cJSON *outline_entry(const struct outline *outline, size_t index, struct error *error);
 
+/* Whether the first member of that name in an entry is written with a point or an exponent. */
+bool span_has_real(struct span entry, const char *name);
+
 /* The line of a place in the text. */
 long outline_line(const struct outline *outline, const char *position);

@@ -3,12 +3,14 @@
 #include <math.h>
 #include <string.h>
 #include <strings.h>
+#include <time.h>
 
 #include "harness/base/text.h"
 #include "harness/exchange/gzip.h"
 #include "harness/exchange/outline.h"
 #include "harness/exchange/vocabulary.h"
 #include "harness/spec/spec.h"
+#include "harness/tune/reals.h"
 
 static const double FAILURE_MS = 1e20; /* what early versions of Kernel Tuner wrote for a failure */
 
@@ -23,9 +25,24 @@ struct entry {
     cJSON *params; /* but this is new */
     enum status status;
     const char *failure;
-    double time;
+    double time, unit_ms;
     const cJSON *samples;
 };
+
+/* Leaves *unit_ms alone if the name is empty. */
+static bool find_unit(const char *name, double *unit_ms, struct error *error)
+{
+    static const struct {
+        const char *start;
+        double ms;
+    } units[] = {{"mil", 1}, {"ms", 1}, {"mic", 1e-3}, {"us", 1e-3}, {"µs", 1e-3}, {"n", 1e-6}, {"s", 1e3}};
+    for (size_t i = 0; i < COUNT_OF(units); i++)
+        if (strncasecmp(name, units[i].start, strlen(units[i].start)) == 0) {
+            *unit_ms = units[i].ms;
+            return true;
+        }
+    return !name[0] || FAIL(error, ERROR_INPUT, "unknown unit of time \"%s\"; use milliseconds", name);
+}
 
 static void add_costs(cJSON *record, const cJSON *times, bool is_t4, double unit_ms)
 {
@@ -82,8 +99,7 @@ static bool read_cache_entry(const struct source *source, const cJSON *item, str
     return true;
 }
 
-static bool read_t4_entry(const struct source *source, const cJSON *item, struct entry *entry, cJSON *record,
-                          struct error *error)
+static bool read_t4_entry(const cJSON *item, struct entry *entry, cJSON *record, struct error *error)
 {
     const cJSON *measurement, *sample;
     const char *invalidity = json_text(item, "invalidity");
@@ -105,16 +121,18 @@ static bool read_t4_entry(const struct source *source, const cJSON *item, struct
             add_metric(record, name, json_member(measurement, "value"));
         else if (json_text(measurement, "value")[0] && entry->status != STATUS_OK)
             entry->failure = json_text(measurement, "value");
-        else
+        else if (find_unit(json_text(measurement, "unit"), &entry->unit_ms, error))
             entry->time = json_number(measurement, "value");
+        else
+            return false;
     }
-    add_costs(record, json_member(item, "times"), true, source->unit_ms);
+    add_costs(record, json_member(item, "times"), true, entry->unit_ms);
     return true;
 }
 
-static void add_outcome(cJSON *record, const struct source *source, struct entry entry)
+static void add_outcome(cJSON *record, struct entry entry)
 {
-    double time_ms = entry.time * source->unit_ms;
+    double time_ms = entry.time * entry.unit_ms;
     if (entry.status == STATUS_OK && !(time_ms > 0 && time_ms < FAILURE_MS)) {
         entry.status = STATUS_LAUNCH_FAILED;
         entry.failure = "the recorded time is not a number above 0";
@@ -133,36 +151,47 @@ static void add_outcome(cJSON *record, const struct source *source, struct entry
     const cJSON *sample;
     cJSON_ArrayForEach (sample, entry.samples)
         if (cJSON_IsNumber(sample))
-            cJSON_AddItemToArray(samples, cJSON_CreateNumber(sample->valuedouble * source->unit_ms));
+            cJSON_AddItemToArray(samples, cJSON_CreateNumber(sample->valuedouble * entry.unit_ms));
     json_set(record, "samples_ms", samples);
 }
 
-/* "2023-12-22 09:54:05.5+00:00" becomes "2023-12-22T09:54:05.5Z". */
+/* The log orders times as text, so "2023-12-22 10:54:05.5+01:00" becomes "2023-12-22T09:54:05.5Z". */
 static void add_time_stamp(cJSON *record, const char *stamp)
 {
     char text[64];
-    bool is_utc = text_ends_with(stamp, "+00:00");
-    text_format(text, sizeof text, "%.*s%s", (int)strlen(stamp) - (is_utc ? 6 : 0), stamp, is_utc ? "Z" : "");
-    if (strchr(text, ' '))
-        *strchr(text, ' ') = 'T';
-    if (text[0])
-        cJSON_AddStringToObject(record, "measured_at", text);
+    struct tm fields = {0}, zone = {0};
+    const char *rest = strptime(stamp, "%Y-%m-%d", &fields);
+    rest = rest && *rest ? strptime(rest + 1, "%H:%M:%S", &fields) : NULL;
+    if (!rest)
+        return;
+    int fraction_length = (int)strspn(rest, ".0123456789");
+    bool has_zone = strptime(rest + fraction_length, "%z", &zone) != NULL;
+    time_t second = timegm(&fields) - zone.tm_gmtoff;
+    strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%S", gmtime_r(&second, &fields));
+    text_append(text, sizeof text, "%.*s%s", (int)min_i64(fraction_length, 10), rest, has_zone ? "Z" : "");
+    cJSON_AddStringToObject(record, "measured_at", text);
 }
 
-static cJSON *make_record(const struct source *source, cJSON *item, bool is_t4, struct error *error)
+static cJSON *make_record(const struct source *source, cJSON *item, struct span text, bool is_t4,
+                          struct error *error)
 {
-    struct entry entry = {0};
+    struct entry entry = {.unit_ms = source->unit_ms};
     cJSON *record = cJSON_Duplicate(source->blank, true);
-    bool ok = (record || FAIL_MEMORY(error)) &&
-              (is_t4 ? read_t4_entry : read_cache_entry)(source, item, &entry, record, error);
+    bool ok =
+        (record || FAIL_MEMORY(error)) && (is_t4 ? read_t4_entry(item, &entry, record, error)
+                                                 : read_cache_entry(source, item, &entry, record, error));
     json_set(record, "params", entry.params);
+    const cJSON *param;
+    cJSON_ArrayForEach (param, json_member(record, "params"))
+        if (cJSON_IsNumber(param) && span_has_real(text, param->string))
+            reals_mark(record, param->string);
     add_time_stamp(record, json_text(item, "timestamp"));
     if (!ok || cJSON_IsObject(json_member(item, OWN_MEMBER))) {
         cJSON_Delete(record);
         record = ok ? cJSON_DetachItemFromObjectCaseSensitive(item, OWN_MEMBER) : NULL;
     }
     if (record)
-        add_outcome(record, source, entry);
+        add_outcome(record, entry);
     return record;
 }
 
@@ -195,21 +224,6 @@ static cJSON *make_blank(const cJSON *names, const char *path)
     return record;
 }
 
-static bool find_unit(const char *name, double *unit_ms, struct error *error)
-{
-    static const struct {
-        const char *start;
-        double ms;
-    } units[] = {{"mil", 1}, {"ms", 1}, {"mic", 1e-3}, {"us", 1e-3}, {"n", 1e-6}, {"s", 1e3}};
-    *unit_ms = 1;
-    for (size_t i = 0; i < COUNT_OF(units); i++)
-        if (strncasecmp(name, units[i].start, strlen(units[i].start)) == 0) {
-            *unit_ms = units[i].ms;
-            return true;
-        }
-    return !name[0] || FAIL(error, ERROR_INPUT, "unknown \"timeunit\" \"%s\"; use milliseconds", name);
-}
-
 static bool read_entries(const struct outline *outline, const char *path, recorded_listener *listener,
                          void *context, struct error *error)
 {
@@ -222,7 +236,7 @@ static bool read_entries(const struct outline *outline, const char *path, record
     bool ok = find_unit(json_text(metadata, "timeunit"), &source.unit_ms, error);
     for (size_t i = 0; ok && i < outline->entry_count; i++) {
         cJSON *item = outline_entry(outline, i, error);
-        cJSON *record = item ? make_record(&source, item, is_t4, error) : NULL;
+        cJSON *record = item ? make_record(&source, item, outline->entries[i], is_t4, error) : NULL;
         ok = record && listener(record, context, error);
         if (!ok)
             error_prefix(error, "%s:%ld", path, outline_line(outline, outline->entries[i].start));

@@ -9,6 +9,7 @@
 #include "harness/plan/source.h"
 #include "harness/report/sheet.h"
 #include "harness/tune/datum.h"
+#include "harness/tune/reals.h"
 
 static const struct variant *built_in_variant(const cJSON *record)
 {
@@ -129,7 +130,7 @@ bool winners_print_flags(const cJSON *winners, FILE *stream, struct error *error
     if (!check_macros(
             winners, (const char *const[]){"workload", "variant", "device", "backend", "shape", NULL}, error))
         return false;
-    const cJSON *params = json_member(winners->child, "params"), *param;
+    cJSON *params = reals_restore(winners->child), *param;
     cJSON_ArrayForEach (param, params) {
         struct macro macro = macro_of(winners->child, param);
         const char *quote = cJSON_IsString(param) && !text_is_identifier(macro.value.text) ? "'" : "";
@@ -138,6 +139,7 @@ bool winners_print_flags(const cJSON *winners, FILE *stream, struct error *error
             fprintf(stream, *at == '\'' ? "'\\%c'" : "%c", *at);
         fputs(quote, stream);
     }
+    cJSON_Delete(params);
     fputc('\n', stream);
     if (caveat_of(winners->child)[0])
         fprintf(stderr, "warning: this winner is %s\n", caveat_of(winners->child));
@@ -147,7 +149,7 @@ bool winners_print_flags(const cJSON *winners, FILE *stream, struct error *error
 static void print_definitions(const cJSON *winner, FILE *stream)
 {
     char comment[2048];
-    const cJSON *param;
+    cJSON *params = reals_restore(winner), *param;
     text_format(comment, sizeof comment, "%s %s on %s: %.4g ms%s%s", json_text(winner, "variant"),
                 values_describe_json(json_member(winner, "shape")).text, device_of(winner).text,
                 json_number(winner, "median_ms"), caveat_of(winner)[0] ? ", " : "", caveat_of(winner));
@@ -155,10 +157,11 @@ static void print_definitions(const cJSON *winner, FILE *stream)
     for (char *star = strchr(comment, '*'); star; star = strchr(star, '*'))
         *star = '_';
     fprintf(stream, "/* %s */\n", comment);
-    cJSON_ArrayForEach (param, json_member(winner, "params")) {
+    cJSON_ArrayForEach (param, params) {
         struct macro macro = macro_of(winner, param);
         fprintf(stream, "#define %s %s\n", macro.name, macro.value.text);
     }
+    cJSON_Delete(params);
 }
 
 bool winners_print_header(const cJSON *winners, FILE *stream, struct error *error)

@@ -3,6 +3,7 @@
 
 #include "harness/base/text.h"
 #include "harness/spec/reading.h"
+#include "harness/tune/reals.h"
 
 static bool measure_nothing(const struct values *shape, struct footprint *footprint, struct error *error)
 {
@@ -17,14 +18,16 @@ const struct spec *spec_of(const struct variant *variant)
     return variant->workload == &user_workload ? (const struct spec *)variant : NULL;
 }
 
-static cJSON *spell_params(const struct variant *variant, const struct values *params)
+static void spell_params(const struct variant *variant, const struct values *params, cJSON *record)
 {
     const struct space *space = &((const struct spec *)variant)->space;
-    cJSON *object = cJSON_CreateObject();
-    for (int p = 0; p < params->count; p++)
-        json_set(object, params->items[p].name,
-                 datum_to_json(space->parameters[p].values[params->items[p].number]));
-    return object;
+    cJSON *object = cJSON_AddObjectToObject(record, "params");
+    for (int p = 0; p < params->count; p++) {
+        struct datum value = space->parameters[p].values[params->items[p].number];
+        json_set(object, params->items[p].name, datum_to_json(value));
+        if (value.kind == DATUM_REAL)
+            reals_mark(record, params->items[p].name);
+    }
 }
 
 struct point spec_point(const struct spec *spec, const int levels[VALUES_MAX], uint64_t seed)

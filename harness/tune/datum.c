@@ -41,6 +41,8 @@ bool datum_from_json(struct datum *datum, const cJSON *item)
         *datum = datum_integer(integer);
     else if (cJSON_IsNumber(item) && isfinite(item->valuedouble))
         *datum = datum_real(item->valuedouble);
+    else if (cJSON_IsRaw(item))
+        *datum = datum_real(strtod(item->valuestring, NULL));
     else if (cJSON_IsString(item))
         *datum = (struct datum){.kind = DATUM_TEXT, .text = item->valuestring};
     else

@@ -52,7 +52,7 @@ bool datum_is_true(struct datum datum);
 /* A total order: numbers, then texts, then lists. */
 int datum_compare(struct datum a, struct datum b);
 
-/* Reads a number, boolean or string. A text points into the item. */
+/* Reads a number, boolean or string, or a raw item as a real. A text points into the item. */
 bool datum_from_json(struct datum *datum, const cJSON *item);
 cJSON *datum_to_json(struct datum datum);
 

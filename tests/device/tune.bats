@@ -83,6 +83,14 @@ npy() {
     refuses 2 "its type is <i4" harness tune spec.json --device "$TEST_DEVICE"
 }
 
+@test "arguments that do not fit the kernel are refused, not launched" {
+    for change in '.Arguments |= .[:4]' '.Arguments[3].Type = "int64"'; do
+        spec "$change"
+        tune 3 0
+        holds '.[0] | .status == "launch_failed" and (.message | test("argument"))'
+    done
+}
+
 @test "an edit to a header is compiled, and changes the source hash" {
     spec
     tune 0 0
@@ -93,11 +101,12 @@ npy() {
 
 @test "a search of reals, strings and booleans resumes, and measures no point twice" {
     spec
-    jq '.ConfigurationSpace.TuningParameters += [{Name: "R", Type: "float", Values: "[0.5]"},
+    jq '.ConfigurationSpace.TuningParameters += [{Name: "R", Type: "float", Values: "[2]"},
         {Name: "S", Type: "string", Values: "[\"a b\"]"}, {Name: "B", Type: "bool", Values: [true, false]}]' spec.json >new.json
     mv new.json spec.json
     tune 0 0 --budget 9
-    holds 'length == 3 and (.[0].params | .R == 0.5 and .S == "a b" and (.B | type) == "boolean")'
+    holds 'length == 3 and (.[0].params | .R == 2 and .S == "a b" and (.B | type) == "boolean")'
+    harness best --format flags | grep -qF -- "-DR=2.0 -DS='a b'"
     sqlite3 "$HARNESS_DB" 'DELETE FROM measurements WHERE id = 2; UPDATE runs SET finished_at = NULL'
     tune 0 0 --budget 9
     holds 'length == 2'
