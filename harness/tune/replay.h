@@ -26,8 +26,3 @@ typedef bool replay_listener(const cJSON *record, bool is_old, void *context, st
  * may be NULL. */
 bool replay_search(const struct replay *replay, struct search *search, const struct budget *budget,
                    replay_listener *listener, void *context, struct error *error);
-
-/* Adds to scores[n - 1], for each n up to `count`, the median over `repeats` seeds of the space's best time
- * over the best of the first n evaluations. */
-bool replay_score(const struct replay *replay, const struct strategy *strategy, uint64_t first_seed,
-                  int repeats, int64_t count, double *scores, struct error *error);

@@ -1,4 +1,4 @@
-# Specs, replays, winners and other tuners' formats. None of this needs a device.
+# Specs, replays and scores. None of this needs a device.
 load ../common
 
 CACHE=$ROOT/tests/tuning/cache.json
@@ -13,10 +13,6 @@ rejects() {
     spec "$1"
     refuses 2 "$2" harness tune spec.json --dry-run
     grep -qE 'spec.json:[0-9]+:[0-9]+: ' err
-}
-
-outcomes() {
-    jq -c 'select(.kind == "measurement") | [.device, .variant, .shape, .params, .status, .median_ms, .samples_ms, .metrics]' | sort
 }
 
 @test "the field's six specs load without their kernels, and have the right sizes" {
@@ -80,61 +76,24 @@ outcomes() {
     done
 }
 
-@test "a cache that is cut off anywhere gives its whole entries, gzipped or not" {
-    local size whole
-    size=$(wc -c <"$CACHE")
-    for ((length = 380; length < size - 5; length += 13)); do
-        head -c $length "$CACHE" >cut.json
-        whole=$(grep -c '^"[1-4],.*}' cut.json)
-        [ "$("$FAST" tune --replay cut.json --dry-run 2>err)" = "$whole points" ]
-        grep -q 'cut off' err
+@test "a replay's order depends on no time that it has not paid for" {
+    jq -n '{tune_params_keys: ["x", "y"], cache: [range(20) as $x | range(20) as $y |
+        {key: "\($x),\($y)", value: {x: $x, y: $y, time: (2 + ($x * 7 + $y | sin))}}] | from_entries}' >whole.json
+    for strategy in model genetic local; do
+        harness tune --replay whole.json --strategy $strategy --budget 30 --seed 3 --json | jq -c .params >first
+        jq --slurpfile paid first '.cache[] |= if IN({x, y}; $paid[]) then . else .time = 0.01 end' whole.json >other.json
+        [ "$(grep -c '"time": 0.01' other.json)" -eq 370 ]
+        harness tune --replay other.json --strategy $strategy --budget 30 --seed 3 --json | jq -c .params | diff - first
     done
-    gzip cut.json
-    [ "$(harness tune --replay cut.json.gz --dry-run)" = "$whole points" ]
 }
 
-@test "T4 and cache files round-trip, and importing twice adds nothing" {
-    harness import "$CACHE"
-    harness import - <"$CACHE" | grep -q 'added: 0; there already: 8'
-    harness export | outcomes >expected
-    for format in t4 kernel-tuner; do
-        harness export --format $format >"$format.json"
-        harness import "$format.json" | grep -q 'added: 0'
-        jq 'del(.. | .harness?)' "$format.json" | harness import --db "$format.db" -
-        harness export --db "$format.db" | outcomes | diff - expected
-    done
-    jq -e '.cache | has("4,1.0,@a\"b")' kernel-tuner.json
-    [ "$(tail -c 3 kernel-tuner.json)" = $'}\n}' ]
-    jq -e '.results | all(has("configuration", "times", "invalidity", "correctness"))' t4.json
-}
-
-@test "a published cache and its T4 twin give the same results" {
-    need_data tuning/t4
-    for file in cache/convolution_A100 t4/convolution_A100_T4; do
-        "$FAST" tune --replay "$DATA/tuning/$file.json.gz" --json | jq -c '[.params, .status, .median_ms]' >"${file%/*}"
-    done
-    [ "$(wc -l <t4)" -eq 4362 ]
-    diff cache t4
-}
-
-@test "text in CSV cannot become a formula" {
-    harness import "$CACHE"
-    harness export --format csv >out.csv
-    [ "$(sqlite3 :memory: '.import --csv out.csv t' 'SELECT DISTINCT device, "params.mode", "shape.size_x" FROM t')" = "'=Card|'@a\"b|64" ]
-}
-
-@test "best gives each device its own winner, as a table, JSON, flags or a header" {
-    sed 's/@a\\"b/x y/g' "$CACHE" >one.json
-    sed 's/=Card/Other *\//; s/"time": 4.0/"time": 0.1/' one.json >two.json
-    harness import one.json two.json
-    exits 0 harness best --json
-    holds 'map([.device, .params.n]) == [["=Card", 4], ["Other */", 1]]'
-    [ "$(harness best | grep -c imported)" -eq 2 ]
-    refuses 2 'choose with --device' harness best --format flags
-    refuses 2 'choose with --device' harness export --format kernel-tuner
-    [ "$(harness best --format flags --device card 2>/dev/null)" = "-Dn=4 -Dscale=0.5 -Dmode='x y'" ]
-    harness best --format header >best.h
-    [ "$(echo n | cc -E -P -DTARGET_Other___ -include best.h - | tail -n 1)" = 1 ]
+@test "a score is the best time over the best found so far" {
+    exits 0 harness score "$CACHE" --strategy exhaustive --budget 8 --json --plot scores.svg
+    holds 'map([.evaluations, .score]) == [[2, 0.625], [4, 0.625], [8, 1]]'
+    holds '.[2] | .curve == [0.625, 0.625, 0.625, 0.625, 0.625, 0.625, 1, 1] and .longest_choice_ms >= .choice_ms'
+    grep -q exhaustive scores.svg
+    sed -E 's/"time": [0-9.]+/"time": 0/' "$CACHE" >failed.json
+    refuses 2 'no point of failed.json has a time' harness score failed.json
 }
 
 @test "the default strategy reaches its scores on the recorded spaces" {

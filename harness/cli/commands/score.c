@@ -1,4 +1,4 @@
-#include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -6,15 +6,14 @@
 #include "harness/cli/command.h"
 #include "harness/report/sheet.h"
 #include "harness/tune/convergence.h"
-#include "harness/tune/replay.h"
+#include "harness/tune/scoring.h"
 
 enum { CONTESTANTS_MAX = 8, MARKS = 3 }; /* scores are given at a quarter, a half and all of the budget */
 
 struct contest {
     int64_t budget, repeats, seed;
     int count;
-    const struct strategy *strategies[CONTESTANTS_MAX];
-    double *scores; /* [strategy][evaluation] */
+    struct scoring entries[CONTESTANTS_MAX];
 };
 
 static bool read_strategies(const char *list, struct contest *contest, struct error *error)
@@ -24,8 +23,11 @@ static bool read_strategies(const char *list, struct contest *contest, struct er
         if (contest->count == CONTESTANTS_MAX)
             return FAIL(error, ERROR_INPUT, "--strategy has over %d names; give each once", CONTESTANTS_MAX);
         text_format(name, sizeof name, "%.*s", (int)strcspn(rest, ","), rest);
-        contest->strategies[contest->count] = strategy_find(name, error);
-        if (!contest->strategies[contest->count++])
+        struct scoring *entry = &contest->entries[contest->count++];
+        *entry = (struct scoring){.strategy = strategy_find(name, error), .budget = contest->budget};
+        entry->scores =
+            entry->strategy ? allocate((size_t)contest->budget, sizeof *entry->scores, error) : NULL;
+        if (!entry->scores)
             return false;
     }
     return true;
@@ -34,10 +36,12 @@ static bool read_strategies(const char *list, struct contest *contest, struct er
 static bool add_space(struct contest *contest, const char *path, struct error *error)
 {
     struct replay replay = {0};
-    bool ok = replay_load(&replay, path, error);
+    bool ok = replay_load(&replay, path, error) &&
+              (isfinite(replay.best_ms) ||
+               FAIL(error, ERROR_INPUT, "no point of %s has a time; leave it out", path));
     for (int s = 0; ok && s < contest->count; s++)
-        ok = replay_score(&replay, contest->strategies[s], (uint64_t)contest->seed, (int)contest->repeats,
-                          contest->budget, contest->scores + s * contest->budget, error);
+        ok =
+            scoring_add(&contest->entries[s], &replay, (uint64_t)contest->seed, (int)contest->repeats, error);
     replay_release(&replay);
     return ok;
 }
@@ -47,26 +51,52 @@ static int64_t mark_of(const struct contest *contest, int mark)
     return divide_up(contest->budget, 1 << (MARKS - 1 - mark));
 }
 
-static bool print_scores(const struct contest *contest, bool is_json, struct error *error)
+static double mean_choice_ms(const struct scoring *entry)
+{
+    return entry->choosing_ms / (double)entry->choice_count;
+}
+
+static bool print_table(const struct contest *contest, struct error *error)
 {
     struct sheet sheet = {0};
     sheet_text_column(&sheet, "Strategy");
     for (int mark = 0; mark < MARKS; mark++)
         sheet_number_column(&sheet, text_count(mark_of(contest, mark)).text);
-    for (int s = 0; s < contest->count; s++) {
-        sheet_cell(&sheet, "%s", contest->strategies[s]->name);
-        for (int mark = 0; mark < MARKS; mark++) {
-            double score = contest->scores[s * contest->budget + mark_of(contest, mark) - 1];
-            sheet_number(&sheet, score, 3, "");
-            if (is_json)
-                printf("{\"kind\":\"score\",\"strategy\":\"%s\",\"evaluations\":%" PRId64
-                       ",\"score\":%.6g}\n",
-                       contest->strategies[s]->name, mark_of(contest, mark), score);
-        }
+    sheet_number_column(&sheet, "A choice (ms)");
+    for (const struct scoring *entry = contest->entries; entry < contest->entries + contest->count; entry++) {
+        sheet_cell(&sheet, "%s", entry->strategy->name);
+        for (int mark = 0; mark < MARKS; mark++)
+            sheet_number(&sheet, entry->scores[mark_of(contest, mark) - 1], 3, "");
+        sheet_number(&sheet, mean_choice_ms(entry), 3, "");
     }
-    if (!is_json)
-        return sheet_finish(&sheet, stdout, error);
-    sheet_discard(&sheet);
+    return sheet_finish(&sheet, stdout, error);
+}
+
+static bool print_line(const struct scoring *entry, int64_t evaluations, struct error *error)
+{
+    cJSON *line = cJSON_CreateObject();
+    cJSON_AddStringToObject(line, "kind", "score");
+    cJSON_AddStringToObject(line, "strategy", entry->strategy->name);
+    cJSON_AddNumberToObject(line, "evaluations", (double)evaluations);
+    json_add_figure(line, "score", entry->scores[evaluations - 1]);
+    if (evaluations == entry->budget) {
+        json_add_figure(line, "choice_ms", mean_choice_ms(entry));
+        json_add_figure(line, "longest_choice_ms", entry->longest_choice_ms);
+        cJSON *curve = cJSON_AddArrayToObject(line, "curve");
+        for (int64_t n = 0; n < evaluations; n++)
+            cJSON_AddItemToArray(curve, json_figure(entry->scores[n]));
+    }
+    bool ok = json_print_line(stdout, line, error);
+    cJSON_Delete(line);
+    return ok;
+}
+
+static bool print_lines(const struct contest *contest, struct error *error)
+{
+    for (int s = 0; s < contest->count; s++)
+        for (int mark = 0; mark < MARKS; mark++)
+            if (!print_line(&contest->entries[s], mark_of(contest, mark), error))
+                return false;
     return true;
 }
 
@@ -75,8 +105,8 @@ static bool draw(const struct contest *contest, const char *path, int space_coun
     struct convergence_curve curves[CONTESTANTS_MAX];
     char title[128];
     for (int s = 0; s < contest->count; s++)
-        curves[s] = (struct convergence_curve){contest->strategies[s]->name,
-                                               contest->scores + s * contest->budget, contest->budget};
+        curves[s] = (struct convergence_curve){contest->entries[s].strategy->name, contest->entries[s].scores,
+                                               contest->budget};
     text_format(title, sizeof title, "Mean over %d recorded spaces of the median of %d seeds", space_count,
                 (int)contest->repeats);
     return convergence_draw(path, title, "Best time of the space / best time found", curves, contest->count,
@@ -90,18 +120,18 @@ static bool score(const struct invocation *invocation, struct error *error)
     if (!option_integer(invocation, "budget", 1, 100000, &contest.budget, error) ||
         !option_integer(invocation, "repeats", 1, 1000, &contest.repeats, error) ||
         !option_integer(invocation, "seed", 0, JSON_MAX_INTEGER, &contest.seed, error) ||
-        !read_strategies(names ? names : "model,genetic,local,random", &contest, error) ||
         !convergence_check_path(plot, error))
         return false;
-    contest.scores = allocate((size_t)(contest.count * contest.budget), sizeof *contest.scores, error);
-    bool ok = contest.scores != NULL;
+    bool ok = read_strategies(names ? names : "model,genetic,local,random", &contest, error);
     for (int i = 0; ok && i < invocation->operand_count; i++)
         ok = add_space(&contest, invocation->operands[i], error);
-    for (int64_t i = 0; ok && i < contest.count * contest.budget; i++)
-        contest.scores[i] /= invocation->operand_count;
-    ok = ok && print_scores(&contest, option_is_given(invocation, "json"), error) &&
+    for (int s = 0; ok && s < contest.count; s++)
+        for (int64_t n = 0; n < contest.budget; n++)
+            contest.entries[s].scores[n] /= invocation->operand_count;
+    ok = ok && (option_is_given(invocation, "json") ? print_lines : print_table)(&contest, error) &&
          (!plot || draw(&contest, plot, invocation->operand_count, error));
-    free(contest.scores);
+    for (int s = 0; s < contest.count; s++)
+        free(contest.entries[s].scores);
     return ok;
 }
 
