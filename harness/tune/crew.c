@@ -88,7 +88,7 @@ bool crew_gather(struct crew *crew, const struct variant_list *variants, const c
         return false;
     struct ranks self = ranks_self();
     crew->lane_count = self.rank == 0 ? self.count : 1;
-    crew->compiler_count = self.count > 1 ? 0 : (int)min_i64(compiler_count, WORKERS_MAX - 1);
+    crew->compiler_count = self.rank > 0 ? 0 : (int)min_i64(compiler_count, WORKERS_MAX - 1);
     crew->lanes = allocate((size_t)crew->lane_count, sizeof *crew->lanes, error);
     crew->workers = allocate((size_t)crew->compiler_count + 1, sizeof *crew->workers, error);
     bool ok = crew->lanes && crew->workers;

@@ -1,4 +1,4 @@
-/* The processes that measure: each rank's worker, and on a lone rank also workers that compile ahead.
+/* The processes that measure: each rank's worker, and on rank 0 also workers that compile ahead.
  * Rank 0 hands out the requests, and the other ranks serve it. */
 #pragma once
 

@@ -1,17 +1,13 @@
 #include "harness/tune/tuning.h"
 
 #include <math.h>
-#include <sched.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 
 #include "harness/base/clock.h"
 #include "harness/base/ranks.h"
 #include "harness/base/text.h"
-#include "harness/tune/crew.h"
+#include "harness/tune/builds.h"
 #include "harness/tune/warm_start.h"
-
-enum { OPENCL_COMPILERS_MAX = 4, COMPILER_NICENESS = 10 }; /* each of those holds a context */
 
 /* The lanes with one model of device. */
 struct team {
@@ -19,8 +15,6 @@ struct team {
     struct campaign *campaign;
     struct search *search;
 };
-
-enum build_state { UNBUILT, BUILDING, BUILT };
 
 struct session {
     const struct tuning *tuning;
@@ -33,10 +27,7 @@ struct session {
     } * tasks;         /* of each lane */
     int64_t point_limit;
     double deadline_ms;
-
-    uint8_t *build_states;                /* of each point */
-    int64_t building_points[WORKERS_MAX]; /* of each worker */
-    bool overlaps;                        /* compiling goes on while a point is timed */
+    struct builds builds;
     struct error *error;
 };
 
@@ -90,8 +81,7 @@ static bool form_teams(struct session *session)
     const struct crew *crew = &session->crew;
     session->teams = allocate((size_t)crew->lane_count, sizeof *session->teams, session->error);
     session->tasks = allocate((size_t)crew->lane_count, sizeof *session->tasks, session->error);
-    session->build_states = allocate((size_t)session->tuning->space->count, 1, session->error);
-    bool ok = session->teams && session->tasks && session->build_states, is_shared = false;
+    bool ok = session->teams && session->tasks, is_shared = false;
     for (int lane = 0; ok && lane < crew->lane_count; lane++) {
         struct team *team = session->teams, *end = team + session->team_count;
         while (team < end &&
@@ -134,74 +124,16 @@ static bool assign(struct session *session, struct task *task)
     return true;
 }
 
-static bool start_build(struct session *session, struct worker *compiler, int64_t point)
+static struct request build_request(const void *session, int64_t point)
 {
-    struct request request = request_at(session, 0, point);
-    session->build_states[point] = BUILT;
-    if (request.device.backend == BACKEND_CPU)
-        return true;
-    session->build_states[point] = BUILDING;
-    session->building_points[compiler - session->crew.workers] = point;
-    request.is_build_only = true;
-    cJSON *object = request_to_json(&request);
-    bool ok = worker_submit(compiler, object, session->crew.timeout_seconds, session->error);
-    cJSON_Delete(object);
-    if (ok && session->overlaps)
-        setpriority(PRIO_PROCESS, (id_t)compiler->pid, COMPILER_NICENESS);
-    return ok;
+    return request_at(session, 0, point);
 }
 
-/* Sets idle compilers to the points that the search expects to take next. */
-static bool build_ahead(struct session *session)
-{
-    const struct search *search = session->teams->search;
-    int64_t count = min_i64(search->queue_count, session->point_limit - search->taken_count);
-    struct worker *compiler = session->crew.workers + 1, *end = compiler + session->crew.compiler_count;
-    for (int64_t i = 0; i < count; i++) {
-        while (compiler < end && compiler->is_busy)
-            compiler++;
-        if (compiler < end && session->build_states[search->queue[i]] == UNBUILT &&
-            !start_build(session, compiler, search->queue[i]))
-            return false;
-    }
-    return true;
-}
-
-static bool is_compiling(const struct crew *crew)
-{
-    for (int i = 1; i <= crew->compiler_count; i++)
-        if (crew->workers[i].is_busy)
-            return true;
-    return false;
-}
-
-/* Where compiling would disturb the timings, the two take turns: a point that is not built starts a round. */
 static bool advance_builds(struct session *session)
 {
-    int64_t point = session->tasks->point;
-    if (session->crew.compiler_count == 0 || point == NO_POINT)
-        return true;
-    if (session->overlaps)
-        return build_ahead(session);
-    if (session->crew.lanes->is_busy || session->build_states[point] != UNBUILT ||
-        session->teams->search->taken_count == session->point_limit)
-        return true;
-    return start_build(session, session->crew.workers + 1, point) && build_ahead(session);
-}
-
-/* A build's outcome does not matter: the point is compiled again, from the cache, when it is measured. */
-static bool collect_builds(struct session *session)
-{
-    for (int i = 1; i <= session->crew.compiler_count; i++) {
-        cJSON *record = NULL;
-        if (session->crew.workers[i].is_busy &&
-            !worker_collect(&session->crew.workers[i], &record, session->error))
-            return false;
-        if (record)
-            session->build_states[session->building_points[i]] = BUILT;
-        cJSON_Delete(record);
-    }
-    return true;
+    const struct search *search = session->teams->search;
+    return builds_advance(&session->builds, session->tasks->point, search,
+                          session->point_limit - search->taken_count, session->error);
 }
 
 static bool submit(struct session *session, int lane)
@@ -209,8 +141,7 @@ static bool submit(struct session *session, int lane)
     const struct tuning *tuning = session->tuning;
     const struct task *task = &session->tasks[lane];
     if (task->point == NO_POINT || session->crew.lanes[lane].is_busy ||
-        session->build_states[task->point] == BUILDING ||
-        (!session->overlaps && is_compiling(&session->crew)))
+        !builds_allow(&session->builds, task->point))
         return true;
     struct request request = request_at(session, lane, task->point);
     double best = task->team->search->best.cost;
@@ -250,38 +181,17 @@ static bool measure_all(struct session *session)
         crew_wait(&session->crew);
         for (int lane = 0; ok && lane < lane_count; lane++)
             ok = collect(session, lane);
-        if (!ok || !collect_builds(session))
+        if (!ok || !builds_collect(&session->builds, session->error))
             return false;
     }
-}
-
-static int count_cores(void)
-{
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
-
-/* Only a user's kernel on a GPU is timed without any work by the host, and there one core is left to feed the
- * GPU. Plain sweeps on OpenCL do without compilers, because each would have to open the device. */
-static void size_compilers(struct session *session)
-{
-    const struct tuning *tuning = session->tuning;
-    struct crew *crew = &session->crew;
-    const struct device_info *device = crew->lanes->devices;
-    session->overlaps = device->is_gpu && spec_of(tuning->campaign.variants->items[0]);
-    if (tuning->jobs >= 0)
-        return;
-    int count = count_cores() - session->overlaps;
-    if (device->backend != BACKEND_CUDA)
-        count = tuning->is_search ? (int)min_i64(count, OPENCL_COMPILERS_MAX) : 0;
-    crew->compiler_count = count > 1 || session->overlaps ? (int)min_i64(crew->compiler_count, count) : 0;
 }
 
 static bool lead(struct session *session, cJSON *results)
 {
     const struct tuning *tuning = session->tuning;
-    size_compilers(session);
-    if (!form_teams(session))
+    session->builds =
+        (struct builds){.crew = &session->crew, .request_at = build_request, .context = session};
+    if (!builds_prepare(&session->builds, tuning, session->error) || !form_teams(session))
         return false;
     if (tuning->announce)
         tuning->announce(session->point_limit * session->team_count, tuning->campaign.context);
@@ -302,7 +212,7 @@ cJSON *tuning_run(const struct tuning *tuning, struct error *error)
     cJSON *results = cJSON_CreateArray();
     bool ok = (results || FAIL_MEMORY(error)) &&
               crew_gather(&session.crew, tuning->campaign.variants, tuning->device_id,
-                          tuning->jobs >= 0 ? tuning->jobs : count_cores(), error) &&
+                          builds_most_compilers(tuning), error) &&
               (ranks_self().rank == 0 ? lead(&session, results) : crew_serve(&session.crew, error));
     crew_disband(&session.crew);
     for (int i = 0; i < session.team_count; i++) {
@@ -311,7 +221,7 @@ cJSON *tuning_run(const struct tuning *tuning, struct error *error)
     }
     free(session.teams);
     free(session.tasks);
-    free(session.build_states);
+    builds_release(&session.builds);
     if (ok)
         return results;
     cJSON_Delete(results);

@@ -18,6 +18,17 @@ SEARCH=(tune "$ROOT/examples/tuning/saxpy.json" --set GROUP=64 --budget 3 --samp
     grep -q 'share a device' err
 }
 
+@test "a point that crashes on any rank costs only itself" {
+    launch 0 -n 2 "$FAST" tune "$ROOT/tests/tuning/faults.json" --set FAULT=1,2,9 --device opencl:0 --sample-seconds 0.001 --json
+    holds 'sort_by(.params.FAULT) | map(.status) == ["build_failed", "crashed", "ok", "ok"]'
+    [ "$(rows)" -eq 3 ]
+}
+
+@test "a replay is printed once" {
+    launch 0 -n 2 "$FAST" tune --replay "$ROOT/tests/tuning/cache.json" --json
+    holds 'length == 8'
+}
+
 @test "each model of device gets a whole search and a winner of its own" {
     POCL_DEVICES=basic "$FAST" devices 2>/dev/null | grep -q '| basic' || skip "PoCL has no second kind of device"
     launch 0 -n 2 "$FAST" "${SEARCH[@]}" --device opencl:0 : -n 1 env POCL_DEVICES=basic "$FAST" "${SEARCH[@]}" --device opencl:0

@@ -136,8 +136,7 @@ static bool search_spec(const struct invocation *invocation, struct tuning tunin
         return FAIL(error, ERROR_INPUT, "%s: no point meets the conditions; loosen them", spec->path);
     if (tuning.objective == OBJECTIVE_RESIDENT)
         tuning.objective = ((struct tuning_display *)tuning.campaign.context)->objective = OBJECTIVE_TIME;
-    if (!spec_read_files(spec, error) || !check_language(spec, tuning.device_id, error) ||
-        !ranks_start(error))
+    if (!spec_read_files(spec, error) || !check_language(spec, tuning.device_id, error))
         return false;
     if (!spec_is_verified(spec) && ranks_self().rank == 0)
         fprintf(stderr, "warning: %s has no reference, so its points are logged as unverified\n", spec->path);
@@ -214,6 +213,10 @@ static bool tune(const struct invocation *invocation, struct error *error)
     if (is_replay ? is_spec : !is_spec && !option_is_given(invocation, "variant"))
         return FAIL(error, ERROR_INPUT,
                     "say what to tune: give one of SPEC.json, --variant NAME and --replay FILE");
+    if (!ranks_start(error))
+        return false;
+    if (ranks_self().rank > 0 && (is_replay || option_is_given(invocation, "dry-run")))
+        return true;
     struct tuning_display display = {.is_json = option_is_given(invocation, "json"),
                                      .plot_path = option_text(invocation, "plot")};
     cJSON *command = invocation_to_json(invocation);
