@@ -1,0 +1,53 @@
+#!/bin/bash
+# Measures the search itself, and prints JSON lines for results/tuning/. It needs no device.
+#   bench_tuning.sh scores SET SEEDS STRATEGIES FILE...   each strategy's scores on each recorded space
+#   bench_tuning.sh speed                                 the time to list a space and to choose a point
+set -euo pipefail
+
+harness=$(dirname "$0")/../build/harness
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+scores() {
+    for file in "${@:4}"; do
+        "$harness" score "$file" --repeats "$2" --strategy "$3" --json |
+            jq -c --arg set "$1" --argjson seeds "$2" --arg space "$(basename "$file" .json.gz)" \
+                'select(.curve) | {set: $set, space: $space, tuner: "harness", strategy, seeds: $seeds,
+                  scores: (.curve | to_entries | map(.key += 1 | select(.key % 5 == 0) | .key |= tostring) | from_entries)}'
+    done
+}
+
+# Seven parameters of 8 values. The conditions use the last, so every combination is tried.
+list_space() {
+    jq -n '{ConfigurationSpace: {
+            TuningParameters: [range(7) | {Name: "p\(.)", Type: "int", Values: "range(1, 9)"}],
+            Conditions: [{Expression: "32 <= p0 * p1 * p6 <= 400"}, {Expression: "(p2 * p6 + p3) % 3 != 0 or p4 > p5 + 2"}]},
+        KernelSpecification: {Language: "CUDA", KernelName: "k", KernelFile: "k.cu", ProblemSize: [4096], LocalSize: {X: "p0"}}}' \
+        >"$scratch/spec.json"
+    local TIMEFORMAT='[%U, %S]'
+    for _ in 1 2 3 4 5; do
+        { time "$harness" tune "$scratch/spec.json" --dry-run --json >"$scratch/space"; } 2>>"$scratch/times"
+    done
+    jq -cs '{task: "list", points: .[0].points, ms: (.[1:] | map(add * 1000 | round) | sort | .[2])}' "$scratch/space" "$scratch/times"
+}
+
+# Nine parameters, with times that follow no pattern, so that no search ends early.
+choose_point() {
+    jq -n '[[range(4) | [1, 2, 3, 4, 6]], [range(5) | [0, 1]]] | add | [combinations] | to_entries
+        | {tune_params_keys: [range(9) | "p\(.)"], cache: map({key: (.value | map(tostring) | join(",")), value:
+            ((.value | to_entries | map(.key |= "p\(.)") | from_entries) + {time: (2 + (.key * .key | sin))})}) | from_entries}' \
+        >"$scratch/cache.json"
+    "$harness" score "$scratch/cache.json" --strategy model --budget 500 --repeats 5 --json |
+        jq -c 'select(.curve) | {task: "choose", points: 20000, ms: .choice_ms, longest_ms: .longest_choice_ms}'
+}
+
+case ${1:-} in
+scores) scores "${@:2}" ;;
+speed)
+    { list_space && choose_point; } | jq -c --arg host "$(sed -n 's/^model name\s*: //p' /proc/cpuinfo | head -n 1)" '{host: $host} + .'
+    ;;
+*)
+    sed -n '2,4s/^# //p' "$0" >&2
+    exit 2
+    ;;
+esac

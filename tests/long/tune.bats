@@ -1,0 +1,31 @@
+# The tuner against Python: its expressions, and Kernel Tuner where $PYTHON has that.
+load ../common
+
+PYTHON=${PYTHON:-python3}
+
+@test "random conditions allow the points that Python's allow" {
+    "$PYTHON" "$ROOT/tests/tuning/compare_conditions.py" "$FAST" 2000
+}
+
+@test "the fuzzer finds no fault in the expression parser" {
+    command -v clang >/dev/null || skip "there is no clang"
+    make -C "$ROOT" BUILD="$BUILD" FUZZ_SECONDS=30 fuzz-expression
+}
+
+@test "Kernel Tuner replays our cache, reopens it and closes it whole" {
+    "$PYTHON" -c 'import kernel_tuner' 2>/dev/null || skip "\$PYTHON has no kernel_tuner"
+    harness import "$ROOT/tests/tuning/cache.json"
+    harness export --format kernel-tuner >cache.json
+    "$PYTHON" - <<'END'
+import json
+from kernel_tuner import tune_kernel, util
+
+values = json.load(open("cache.json"))["tune_params"]
+results, found = tune_kernel("kernel", "__global__ void kernel() {}", (64, 32), [], values, lang="CUDA",
+                             cache="cache.json", simulation_mode=True, quiet=True)
+assert len(results) == 8 and found["best_config"]["time"] == 2.5
+util.read_cache("cache.json", open_cache=True)
+util.close_cache("cache.json")
+assert len(json.load(open("cache.json"))["cache"]) == 8
+END
+}
