@@ -37,7 +37,8 @@ def expression(rng, depth):
 def python_count(text):
     try:
         return sum(
-            bool(eval(text, dict(zip(VALUES, point)))) for point in itertools.product(*VALUES.values())
+            bool(eval(text, dict(zip(VALUES, point, strict=True))))
+            for point in itertools.product(*VALUES.values())
         )
     except (ZeroDivisionError, TypeError):
         return None
