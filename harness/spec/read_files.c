@@ -1,5 +1,6 @@
 /* The files that a spec names. A kernel's own headers are written into its text, so that the compile caches
  * see every edit, and each file is registered as a source, so that the log does. */
+#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -48,6 +49,17 @@ static bool find_header(const struct spec *spec, const char *includer, const cha
     return access(path, F_OK) == 0;
 }
 
+/* The log keeps the text, and its exports are JSON. */
+static bool is_utf8(const char *text, size_t size_bytes)
+{
+    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), before = uselocale(utf8);
+    bool is_valid = !utf8 || mbstowcs(NULL, text, 0) != (size_t)-1;
+    uselocale(before);
+    if (utf8)
+        freelocale(utf8);
+    return is_valid && strlen(text) == size_bytes;
+}
+
 static bool expand(struct expander *expander, const char *name, const struct inclusion *file);
 
 static bool expand_lines(struct expander *expander, const char *name, const char *text,
@@ -87,7 +99,7 @@ static bool expand(struct expander *expander, const char *name, const struct inc
     bool ok = (expander->file_count <= FILES_MAX && ++expander->inclusion_count <= INCLUSIONS_MAX) ||
               FAIL(error, ERROR_INPUT,
                    "a kernel may have %d headers of its own; include others with <> and -I", FILES_MAX);
-    ok = ok && (strlen(whole) == size_bytes ||
+    ok = ok && (is_utf8(whole, size_bytes) ||
                 FAIL(error, ERROR_INPUT, "%s is not UTF-8 text; save it as that", file->path));
     struct digest guard = digest_of(text, strlen(text));
     if (is_once)

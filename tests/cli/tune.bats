@@ -46,6 +46,8 @@ rejects() {
     rejects '.Budget = [{Type: "ConfigurationCount", BudgetValue: 0}]' 'a budget needs'
     spec .
     refuses 2 'cannot read saxpy.cl' harness tune spec.json
+    printf '/* caf\xe9 */' >saxpy.cl
+    refuses 2 'saxpy.cl is not UTF-8' harness tune spec.json
     spec "${c}[0].Expression = \"False\""
     refuses 2 'no point meets the conditions' harness tune spec.json
 }

@@ -94,7 +94,7 @@ npy() {
 @test "an edit to a header is compiled, and changes the source hash" {
     spec
     tune 0 0
-    sed -i 's/IS_WRONG 4/IS_WRONG 0/' faults.h
+    sed -i 's/IS_WRONG 4/IS_WRONG 0 \/* café *\//' faults.h
     tune 1 0
     [ "$(sqlite3 "$HARNESS_DB" 'SELECT count(DISTINCT source_hash) FROM measurements')" -eq 2 ]
 }
