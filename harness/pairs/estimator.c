@@ -108,9 +108,9 @@ static bool run_rounds(struct estimator *estimator, struct summer *summer, struc
     bool may_finish = sampling.budget == 0 || sampling.budget >= input->source_count;
     if (!summer_prepare(summer, &part, error))
         return false;
-    double start_ms = clock_now_ms();
     order_sources(input, estimator->places);
     memset(estimator->mean, 0, (size_t)input->target_count * sizeof *estimator->mean);
+    double start_ms = clock_now_ms();
     for (int rounds = 1; rounds <= most_rounds; rounds++) {
         draw(estimator, &random);
         if (!summer_sum(summer, &part, (struct watcher){0}, estimator->round, error))

@@ -21,7 +21,7 @@ struct estimate {
     int round_count;
     struct round {
         int64_t samples;       /* so far */
-        double elapsed_ms;     /* since the device was ready */
+        double elapsed_ms;     /* since the first round began */
         double standard_error; /* NAN after one round */
         double measured_error; /* at the probes; NAN without them */
     } rounds[ESTIMATOR_ROUNDS_MAX];
