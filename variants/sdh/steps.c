@@ -2,12 +2,12 @@
 
 enum { STATIC_SHARED_BYTES = 48 << 10, ALIGNMENT_BYTES = 64 };
 
-const struct parameter sdh_block_size = {"block_size", "threads in a block", 256,
+const struct parameter sdh_block_size = {"block_size", "threads in a block", 128,
                                          CHOICES(32, 64, 128, 256, 512, 1024), CHOICES(64, 128, 256)};
 const struct parameter sdh_copies = {
     "copies", "private histograms in a block, as far as they fit", 32, CHOICES(1, 2, 4, 8, 16, 32), {0}};
 const struct parameter sdh_points_per_thread = {
-    "points_per_thread", "points that a thread keeps in registers", 8, CHOICES(1, 2, 4, 8, 16), {0}};
+    "points_per_thread", "points that a thread keeps in registers", 4, CHOICES(1, 2, 4, 8, 16), {0}};
 const struct parameter sdh_blocks_per_unit = {
     "blocks_per_unit", "blocks for each compute unit", 64, CHOICES(1, 4, 16, 64, 256), {0}};
 
