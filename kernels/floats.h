@@ -15,6 +15,7 @@
 #define high_word(value) ((uint32_t)(as_ulong(value) >> 32))
 #define double_of_words(high, low) as_double(upsample((uint32_t)(high), (uint32_t)(low)))
 #define lowest_bit(word) (31 - (int)clz((word) & -(word)))
+#define atomic_max_shared(address, value) atomic_max(address, value)
 #define sin_and_cos(angle, sine, cosine) (*(sine) = sincos(angle, cosine))
 
 /* Each product and sum is rounded, as in plain C. */
@@ -35,6 +36,7 @@ INLINE double unfused_squares(double x, double y, double z)
 #define high_word(value) ((uint32_t)__double2hiint(value))
 #define double_of_words(high, low) __hiloint2double((int)(high), (int)(low))
 #define lowest_bit(word) (__ffs(word) - 1)
+#define atomic_max_shared(address, value) atomicMax(address, value)
 #define sin_and_cos(angle, sine, cosine) sincos(angle, sine, cosine)
 
 INLINE double unfused_squares(double x, double y, double z)

@@ -50,13 +50,16 @@ static double centred(struct random *random, double width)
 }
 
 /* Sources in a 1 mm cube over a projector 3.6 mm wide: 0.35 m away; or, if "near", 2 mm away; or, if
- * "coherent", all in one spot and in phase, so that rounding errors add up instead of cancelling. */
+ * "mingled", around it; or, if "coherent", all in one spot and in phase, so that rounding errors add up
+ * instead of cancelling. */
 static void generate(struct problem *problem)
 {
     struct random random = {.key = problem->seed};
     struct source *sources = problem->inputs[HOLO_SOURCES];
     struct position *targets = problem->inputs[HOLO_TARGETS];
-    double height = text_equal(problem->pattern, "near") ? 2e-3 : 0.35;
+    double height = text_equal(problem->pattern, "near")      ? 2e-3
+                    : text_equal(problem->pattern, "mingled") ? 0
+                                                              : 0.35;
     double spread = text_equal(problem->pattern, "coherent") ? 0 : 1;
     for (int64_t n = 0, end = values_get(&problem->shape, "sources"); n < end; n++) {
         sources[n].at.x = centred(&random, 1e-3 * spread);
@@ -130,7 +133,7 @@ const struct workload holo_workload = {
     .dimensions = dimensions,
     .length = "targets",
     .sweep_lengths = (const int64_t[]){64, 128, 256, 0},
-    .patterns = (const char *const[]){"cloud", "near", "coherent", NULL},
+    .patterns = (const char *const[]){"cloud", "near", "mingled", "coherent", NULL},
     .awkward = awkward,
     .measure = measure,
     .generate = generate,

@@ -14,7 +14,7 @@ right() {
 }
 
 @test "every projector is within its tolerance" {
-    right $(((6 * 5 + 2) * 3)) holo v0.1 v0.2 v0.3 v0.4 v0.5 v0.6 v0.7
+    right $(((6 * 5 + 2 * 2) * 4)) holo v0.1 v0.2 v0.3 v0.4 v0.5 v0.6 v0.7 v0.8
     holds 'map(select(.variant == "v0.7" and .status == "ok").relative_error) | max > 1e-8 and max < 1e-5'
 }
 
@@ -29,5 +29,15 @@ right() {
     for choice in --algorithm={1,2,3} --variant=v0.6; do
         meets_holo_goldens 1e-8 "$FAST" holo --device "$TEST_DEVICE" "$choice"
     done
-    meets_holo_goldens 1e-5 "$FAST" holo --device "$TEST_DEVICE" --variant v0.7 --fast
+    meets_holo_goldens 1e-5 "$FAST" holo --device "$TEST_DEVICE" --variant v0.8 --fast
+}
+
+@test "in the last step a target's field does not depend on the others in its thread" {
+    need_device "$TEST_DEVICE"
+    fast=("$FAST" holo --fast --variant v0.8 --device "$TEST_DEVICE")
+    exits 0 "${fast[@]}" -x 50 -y 1024 -l 0.006 -w 0.0005 --output whole
+    cp -r whole part
+    tail -c $((24 * 700)) whole/v0.dat >part/v0.dat
+    exits 0 "${fast[@]}" -f part
+    tail -c $((8 * 700)) whole/y0_phase.dat | cmp - part/y0_phase.dat
 }

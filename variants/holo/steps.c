@@ -11,7 +11,7 @@ const struct parameter holo_block_size = {"block_size", "threads in a block", 25
 const struct parameter holo_lanes = {
     "lanes", "threads that share a target's sources", 128, CHOICES(32, 128, 512, 2048), {0}};
 const struct parameter holo_targets_per_thread = {
-    "targets_per_thread", "targets that a thread keeps in registers", 2, CHOICES(1, 2, 4, 8), {0}};
+    "targets_per_thread", "targets that a thread keeps in registers", 4, CHOICES(1, 2, 4, 8), {0}};
 
 struct buffers {
     int sources, targets, field;
@@ -66,4 +66,10 @@ void holo_in_one_pass(struct plan *plan, const char *path, const char *entry)
                 ARGUMENTS(ARG_BUFFER(buffers.sources), ARG_BUFFER(buffers.targets), ARG_BUFFER(buffers.field),
                           ARG_I32(plan_value(plan, "sources")), ARG_I32(targets)));
     plan_copy_out(plan, 0, buffers.field);
+}
+
+void holo_require_fast(struct plan *plan)
+{
+    if (!values_get_or(&plan->shape, "fast", 0))
+        plan_decline(plan, "mixed precision is not good to 1e-8; allow it with --fast");
 }

@@ -18,3 +18,6 @@ void holo_in_batches(struct plan *plan, struct holo_batches batches);
 
 /* One launch of a kernel that writes the field itself. */
 void holo_in_one_pass(struct plan *plan, const char *path, const char *entry);
+
+/* Declines a shape that does not allow mixed precision. */
+void holo_require_fast(struct plan *plan);

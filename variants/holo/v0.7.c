@@ -2,8 +2,7 @@
 
 static void describe(struct plan *plan)
 {
-    if (!values_get_or(&plan->shape, "fast", 0))
-        plan_decline(plan, "mixed precision is not good to 1e-8; allow it with --fast");
+    holo_require_fast(plan);
     holo_in_one_pass(plan, "kernels/holo/mixed.cu", "sum_in_registers");
 }
 
