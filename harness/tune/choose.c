@@ -120,5 +120,9 @@ bool choose_point(const struct choice_request *request, struct choice *choice, s
     *choice = (struct choice){0};
     choose_from_log(request, results, choice);
     results_destroy(results);
-    return choice->is_from_log || choose_from_defaults(request, choice, error);
+    struct error reason; /* why the latest variant was passed over */
+    if (choice->is_from_log || choose_from_defaults(request, choice, &reason))
+        return true;
+    *error = reason;
+    return false;
 }

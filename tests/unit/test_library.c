@@ -149,6 +149,7 @@ static void errors_are_values(void **state)
     assert_null(engine);
     expect_bad(xengine_push(NULL, "", 1), "NULL");
     require(xengine_create(&engine, 1, 1, 4, "cpu", OPTIONS) == XENGINE_OK);
+    assert_non_null(strstr(xengine_error(), "handle is NULL"));
     assert_non_null(strstr(xengine_describe(engine), " on cpu"));
     assert_int_equal(xengine_push(engine, "\x34", 1), XENGINE_OK);
     expect_bad(xengine_push(engine, "", -1), "negative");
