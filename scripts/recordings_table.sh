@@ -16,7 +16,7 @@ jq -rs --rawfile page docs/correlate-speed.md '
         .format, shape, size, .variant, rate(.wall_seconds), rate(.streaming_seconds), memory),
      cores: table("host";
         ["Processor", "Inputs x channels x bits", "File, GB", "Whole run, GB/s", "`cat`, GB/s", "Share of `cat`", "Memory, MB"];
-        .processor, shape, size, rate(.wall_seconds), rate(.cat_seconds),
+        .device, shape, size, rate(.wall_seconds), rate(.cat_seconds),
         "\(.cat_seconds / .wall_seconds * 100 | floor)%", memory),
      arrays: table("array";
         ["Inputs", "Variant", "One GPU, GB/s", "MHz a GPU", "GPUs for 100 MHz", "GPUs for 400 MHz"];
