@@ -1,4 +1,4 @@
-# For recordings: the fuzzer, pyuvdata for the tests, and the tables of speeds.
+# For recordings: the fuzzer, and pyuvdata for the tests.
 
 FUZZ_CC      ?= clang
 FUZZER       := $(BUILD)/fuzz/readers
@@ -7,7 +7,7 @@ FUZZ_SOURCES := tests/fuzz/readers.c harness/base/error.c harness/base/text.c \
                     recording selection shuffle stream vdif vdif_frame))
 FUZZ_SECONDS ?= 60
 
-.PHONY: fuzz pyuvdata recordings-table
+.PHONY: fuzz pyuvdata
 
 fuzz: $(HARNESS) $(FUZZER) ## fuzz each reader for FUZZ_SECONDS; what it finds is kept in build/fuzz/
 	tests/fuzz/run.sh $(BUILD) $(BUILD)/fuzz -max_total_time=$(FUZZ_SECONDS)
@@ -28,8 +28,3 @@ pyuvdata: test-setup
 	@[ -e $(BUILD)/venv/complete ] || { echo "setup: installing pyuvdata into $(BUILD)/venv" >&2 && \
 	    python3 -m venv $(BUILD)/venv && $(BUILD)/venv/bin/pip install -q --no-compile 'pyuvdata>=3.2,<4' && \
 	    touch $(BUILD)/venv/complete; } || echo "setup: pyuvdata could not be installed" >&2
-
-table: recordings-table
-recordings-table: $(HARNESS)
-	scripts/recordings_table.sh >$(BUILD)/correlate-speed.md
-	@cmp -s $(BUILD)/correlate-speed.md docs/correlate-speed.md || cp $(BUILD)/correlate-speed.md docs/correlate-speed.md

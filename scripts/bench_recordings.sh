@@ -2,7 +2,7 @@
 # Times `harness correlate` on simulated files in the page cache, and prints a JSON line for each case.
 # Usage: scripts/bench_recordings.sh HARNESS SCRATCH_DIRECTORY gpu|host >results/recordings/NAME.jsonl
 # "gpu" needs 32 GB of scratch and of memory, and "host" 11 GB; "host" waits for a quiet machine.
-# scripts/recordings_table.sh makes the tables.
+# `make table` makes the tables.
 set -euo pipefail
 
 harness=$1

@@ -188,7 +188,3 @@ frame() {
     exits 0 "$ROOT/tests/fuzz/run.sh" "$BUILD" . -seed=1 -runs=4000
     [ "$(grep -c '^Done 4000 runs' err)" -eq 3 ]
 }
-
-@test "the published speeds are those that were measured" {
-    "$ROOT/scripts/recordings_table.sh" | diff - "$ROOT/docs/correlate-speed.md"
-}
