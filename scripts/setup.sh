@@ -29,20 +29,32 @@ fi
 
 missing=""
 for entry in $(entries "$@"); do
-    is_installed "$entry" || missing="$missing ${entry%%|*}"
+    is_installed "$entry" || missing="$missing $entry"
 done
 [ -n "$missing" ] || exit 0
 
 as_root=""
 if [ "$(id -u)" -ne 0 ]; then
     if ! command -v sudo >/dev/null; then
-        echo "setup: packages are missing and there is no sudo. As root, run: apt-get install$missing" >&2
+        echo "setup: packages are missing and there is no sudo. As root, run: apt-get install$(echo "$missing" | sed 's/|[^ ]*//g')" >&2
         exit 3
     fi
     as_root="sudo"
 fi
 
-echo "setup: installing with apt-get:$missing" >&2
+# The first of an entry's alternatives that this release has.
+choose() {
+    for name in $(echo "$1" | tr '|' ' '); do
+        if apt-cache show "$name" 2>/dev/null | grep -q '^Package:'; then
+            echo "$name"
+            return
+        fi
+    done
+    echo "${1%%|*}"
+}
+
 $as_root apt-get update -qq
+missing=$(for entry in $missing; do printf ' %s' "$(choose "$entry")"; done)
+echo "setup: installing with apt-get:$missing" >&2
 # shellcheck disable=SC2086 # the list is split into words on purpose
 $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $missing >/dev/null
