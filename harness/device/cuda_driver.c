@@ -74,6 +74,10 @@ static bool describe(int index, struct device_info *info, struct error *error)
     info->memory_bytes = info->max_buffer_bytes = (int64_t)memory_bytes;
     info->cache_bytes = attribute(card, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE);
     info->shared_bytes = attribute(card, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
+    info->clock_mhz = attribute(card, CU_DEVICE_ATTRIBUTE_CLOCK_RATE) / 1000;
+    info->constant_bytes = attribute(card, CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY);
+    info->has_fma = true;
+    info->has_svm = attribute(card, CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY);
     return cuda_compiler_describe(info, error);
 }
 

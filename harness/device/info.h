@@ -24,6 +24,12 @@ struct device_info {
     int64_t cache_bytes;  /* the last level */
     int64_t shared_bytes; /* the most that one block can have */
     char bus_id[24];      /* its PCI address, or "" if that is not known */
+
+    /* Only for listing. */
+    char platform_id[24]; /* OpenCL: "PLATFORM:DEVICE", as other programs number it */
+    int64_t constant_bytes;
+    int clock_mhz;
+    bool has_fma, has_svm;
 };
 
 enum { DEVICES_MAX = 32 };

@@ -10,6 +10,9 @@
 
 struct opencl_driver opencl;
 static struct error load_failure;
+static struct {
+    int platform, device;
+} places[DEVICES_MAX];
 
 static const char *explain(cl_int result)
 {
@@ -68,8 +71,12 @@ static void load(void)
     for (int i = 0; i < min_i64(platform_count, DEVICES_MAX) && opencl.device_count < DEVICES_MAX; i++) {
         cl_uint room = (cl_uint)(DEVICES_MAX - opencl.device_count), count = 0;
         if (opencl.clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, room,
-                                  opencl.devices + opencl.device_count, &count) == CL_SUCCESS)
-            opencl.device_count += (int)min_i64(count, room);
+                                  opencl.devices + opencl.device_count, &count) != CL_SUCCESS)
+            continue;
+        for (int n = 0; n < min_i64(count, room); n++) {
+            places[opencl.device_count].platform = i;
+            places[opencl.device_count++].device = n;
+        }
     }
     if (opencl.device_count == 0)
         FAIL(&load_failure, ERROR_SYSTEM,
@@ -102,6 +109,7 @@ static void find_bus_id(cl_device_id id, struct device_info *info)
 
 static void describe(cl_device_id id, struct device_info *info)
 {
+    enum { SVM_CAPABILITIES = 0x1053 }; /* of OpenCL 2.0 */
     cl_platform_id platform = NULL;
     opencl.clGetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
     opencl.clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof info->driver, info->driver, NULL);
@@ -118,6 +126,10 @@ static void describe(cl_device_id id, struct device_info *info)
     info->memory_bytes = integer_property(id, CL_DEVICE_GLOBAL_MEM_SIZE);
     info->max_buffer_bytes = integer_property(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
     info->shared_bytes = integer_property(id, CL_DEVICE_LOCAL_MEM_SIZE);
+    info->clock_mhz = (int)integer_property(id, CL_DEVICE_MAX_CLOCK_FREQUENCY);
+    info->constant_bytes = integer_property(id, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
+    info->has_fma = integer_property(id, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_FMA;
+    info->has_svm = integer_property(id, SVM_CAPABILITIES) != 0;
     /* GPU drivers report their first-level caches here, so assume a last level as large as any card's. */
     info->cache_bytes =
         max_i64(integer_property(id, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE), info->is_gpu ? 128 << 20 : 0);
@@ -128,7 +140,10 @@ int opencl_list(struct device_info devices[DEVICES_MAX], struct error *why_none)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load);
     *why_none = load_failure;
-    for (int i = 0; i < opencl.device_count; i++)
+    for (int i = 0; i < opencl.device_count; i++) {
         describe(opencl.devices[i], &devices[i]);
+        text_format(devices[i].platform_id, sizeof devices[i].platform_id, "%d:%d", places[i].platform,
+                    places[i].device);
+    }
     return opencl.device_count;
 }

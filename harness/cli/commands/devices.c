@@ -16,6 +16,16 @@ static bool print_json(const struct device_info *info, struct error *error)
     cJSON_AddBoolToObject(line, "double", info->has_double);
     cJSON_AddStringToObject(line, "driver", info->driver);
     cJSON_AddStringToObject(line, "compiler", info->compiler);
+    if (info->platform_id[0])
+        cJSON_AddStringToObject(line, "platform_device", info->platform_id);
+    if (info->backend != BACKEND_CPU) {
+        cJSON_AddNumberToObject(line, "clock_mhz", info->clock_mhz);
+        cJSON_AddNumberToObject(line, "max_block_threads", info->max_block_threads);
+        cJSON_AddNumberToObject(line, "shared_bytes", (double)info->shared_bytes);
+        cJSON_AddNumberToObject(line, "constant_bytes", (double)info->constant_bytes);
+        cJSON_AddBoolToObject(line, "fma", info->has_fma);
+        cJSON_AddBoolToObject(line, "svm", info->has_svm);
+    }
     bool ok = json_print_line(stdout, line, error);
     cJSON_Delete(line);
     return ok;
@@ -30,6 +40,7 @@ static void add_row(struct sheet *sheet, const struct device_info *info)
     sheet_cell(sheet, "%s", text_bytes((double)info->memory_bytes).text);
     sheet_cell(sheet, "%s", info->has_double ? "yes" : "no");
     sheet_cell(sheet, "%s", info->driver);
+    sheet_cell(sheet, "%s", info->platform_id);
 }
 
 static bool devices(const struct invocation *invocation, struct error *error)
@@ -42,6 +53,7 @@ static bool devices(const struct invocation *invocation, struct error *error)
     sheet_number_column(&sheet, "Memory");
     sheet_text_column(&sheet, "Double");
     sheet_text_column(&sheet, "Driver");
+    sheet_text_column(&sheet, "Platform:device");
     bool ok = true;
     for (unsigned backend = BACKEND_CUDA; backend <= BACKEND_CPU; backend <<= 1) {
         struct device_info found[DEVICES_MAX];
@@ -60,7 +72,7 @@ static bool devices(const struct invocation *invocation, struct error *error)
 
 const struct command devices_command = {
     .name = "devices",
-    .summary = "List the devices that --device can name",
+    .summary = "List the devices that --device can name; --json adds their limits",
     .options = (const struct option[]){OPTION_JSON, {0}},
     .run = devices,
 };
