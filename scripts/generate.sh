@@ -7,18 +7,23 @@
 #   generate.sh text     OUT WORD...   records the words, for other files to depend on
 set -eu
 
-# list TYPE ARRAY FILE...: an array of every "const struct TYPE name = {" in the files.
+# list TYPE ARRAY FILE...: an array of every "const struct TYPE name = {" in the files, and of the elements of
+# every "const struct TYPE name[COUNT] = {".
 list() {
     type=$1 array=$2
     shift 2
     names=$(sed -n "s/^const struct $type \([a-z0-9_]*\) = {.*/\1/p" "$@")
+    tables=$(sed -n "s/^const struct $type \([a-z0-9_]*\)\[\([0-9]*\)\] = {.*/\1:\2/p" "$@")
     for name in $names; do echo "extern const struct $type $name;"; done
+    for table in $tables; do echo "extern const struct $type ${table%:*}[];"; done
     echo "const struct $type *const ${array}[] = {"
     for name in $names; do echo "    &$name,"; done
+    for table in $tables; do seq -f "    &${table%:*}[%.0f]," 0 $((${table#*:} - 1)); done
     echo "    0};"
 }
 
 registry() {
+    echo '#include "harness/catalog/variant.h"'
     list workload all_workloads "$@"
     list variant all_variants "$@"
 }

@@ -43,10 +43,16 @@ rewrite_blocks() {
     done
 }
 
+# The workloads that a page has a picture of, or that the user has measured.
 draw() {
+    touch "$scratch/own.jsonl"
     for workload in $("$harness" list | sed -n 's/^\([a-z0-9_]*\):.*/\1/p'); do
-        "$harness" plot --db "$db" --workload "$workload" --output "$1"
+        # shellcheck disable=SC2086 # the list is split into words on purpose
+        if grep -qF -e "plots/$workload-" -e "\"workload\":\"$workload\"" $pages "$scratch/own.jsonl"; then
+            "$harness" plot --db "$db" --workload "$workload" --output "$1"
+        fi
     done
+    for view in study filters; do "$harness" plot --db "$db" --view $view --output "$1"; done
 }
 
 case $2 in

@@ -46,7 +46,7 @@ struct variant {
 
 #define PARAMETERS(...) ((const struct parameter *const[]){__VA_ARGS__, NULL})
 
-enum { VARIANTS_MAX = 64 }; /* of one workload */
+enum { VARIANTS_MAX = 128 }; /* of one workload or experiment */
 
 struct variant_list {
     int count;

@@ -18,6 +18,7 @@ struct footprint {
     int input_count, output_count;
     int64_t input_bytes[PORTS_MAX], output_bytes[PORTS_MAX];
     int64_t transfer_bytes; /* if the input arrives in pieces, the size of one; else 0 */
+    bool is_duplex;         /* the outputs can cross the link while the inputs do, and are about as large */
     double items;           /* in the workload's unit */
     double int8_operations; /* multiplications plus additions that no exact method avoids; 0 if not known */
 };

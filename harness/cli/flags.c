@@ -214,6 +214,7 @@ bool flags_view_scope(const struct invocation *invocation, enum results_scope sc
         return false;
     if (scope == RESULTS_BEST_AT_SHAPE && given.count == 0)
         scope = RESULTS_BEST_AT_MAIN_SHAPE;
+    request->db_path = option_text(invocation, "db");
     request->results = source->results =
         results_load_scope(option_text(invocation, "db"), workload, scope, &request->shape, error);
     if (source->results && given.count == 0)

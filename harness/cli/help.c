@@ -3,14 +3,23 @@
 #include "harness/base/text.h"
 #include "harness/catalog/workload.h"
 
-static void print_dimensions(const struct workload *workload)
+/* Neighbours with the same dimensions share a list. It returns the first workload after them. */
+static const struct workload *const *print_dimensions(const struct workload *const *first)
 {
-    printf("\nThe shape of %s:\n", workload->name);
-    for (const struct dimension *dimension = workload->dimensions; dimension->name; dimension++) {
+    const struct workload *const *end = first + 1;
+    while (*end && (*end)->dimensions == (*first)->dimensions)
+        end++;
+    printf("\nThe shape of %s%s%s:\n", (*first)->name,
+           end - first > 2   ? " to "
+           : end - first > 1 ? " and "
+                             : "",
+           end - first > 1 ? end[-1]->name : "");
+    for (const struct dimension *dimension = (*first)->dimensions; dimension->name; dimension++) {
         char form[64];
         text_format(form, sizeof form, "--%s N", dimension->name);
         printf("  %-26s %s (default %s)\n", form, dimension->help, text_count(dimension->default_value).text);
     }
+    return end;
 }
 
 void help_print_command(const struct command *command)
@@ -26,9 +35,8 @@ void help_print_command(const struct command *command)
         printf("  %-26s %s\n", form, option->help);
     }
     printf("  %-26s %s\n", "-h, --help", "print this help");
-    for (const struct workload *const *workload = all_workloads; command->takes_shape && *workload;
-         workload++)
-        print_dimensions(*workload);
+    for (const struct workload *const *workload = all_workloads; command->takes_shape && *workload;)
+        workload = print_dimensions(workload);
 }
 
 void help_print_overview(void)

@@ -3,6 +3,7 @@
 #include "harness/base/text.h"
 #include "harness/cli/progress.h"
 #include "harness/cli/tally.h"
+#include "harness/report/view_formats.h"
 #include "harness/store/records.h"
 #include "harness/store/run_search.h"
 #include "harness/tune/leaders.h"
@@ -10,7 +11,7 @@
 
 struct display {
     const struct workload *workload;
-    bool is_json;
+    bool is_json, names_workloads;
     struct progress progress;
     struct tally tally;
     char device[256]; /* the one last named */
@@ -41,7 +42,7 @@ static bool show(const cJSON *record, bool is_old, void *context, struct error *
     struct display *display = context;
     progress_hide(&display->progress);
     tally_add(&display->tally, record);
-    if (is_old && display->progress.skipped++ == 0)
+    if (is_old && display->progress.skipped++ == 0 && display->progress.done == 0)
         fprintf(stderr, "resuming an unfinished run; --fresh would start again\n");
     if (!is_old && display->is_json && !json_print_line(stdout, record, error))
         return false;
@@ -49,7 +50,12 @@ static bool show(const cJSON *record, bool is_old, void *context, struct error *
         if (!text_equal(display->device, json_text(record, "device")))
             printf("On %s (%s):\n", json_text(record, "device"), json_text(record, "backend"));
         text_copy(display->device, sizeof display->device, json_text(record, "device"));
-        print_measurement(display, "  ", record);
+        char prefix[96] = "  ";
+        if (display->names_workloads) {
+            display->workload = workload_find(json_text(record, "workload"), error);
+            text_append(prefix, sizeof prefix, "%s ", display->workload->name);
+        }
+        print_measurement(display, prefix, record);
         fflush(stdout);
     }
     display->progress.done++;
@@ -104,11 +110,31 @@ static bool name_winners(const struct display *display, const struct experiment 
     return ok;
 }
 
+static bool print_table(const struct display *display, const struct experiment *experiment,
+                        const char *db_path, struct error *error)
+{
+    const char *name = json_text(experiment->definition, "table");
+    struct results *results = name[0] ? results_load(db_path, experiment->workload, error) : NULL;
+    if (!results)
+        return !name[0];
+    struct view view = {.rows = cJSON_CreateArray()};
+    view_find(name, error)(
+        &(struct view_request){.results = results, .shape = results_main_shape(results), .db_path = db_path},
+        &view);
+    bool ok = view_is_whole(&view, error) &&
+              view_printer_find(display->is_json ? "json" : NULL, error)(&view, stdout, error);
+    sheet_discard(&view.sheet);
+    cJSON_Delete(view.rows);
+    results_destroy(results);
+    return ok;
+}
+
 bool sweep_display(const struct invocation *invocation, const struct experiment *experiment,
                    struct run_labels labels, struct error *error)
 {
     struct display display = {.workload = experiment->workload,
                               .is_json = option_is_given(invocation, "json"),
+                              .names_workloads = experiment->part_count > 0,
                               .progress = progress_start(experiment_point_count(experiment))};
     cJSON *command = invocation_to_json(invocation);
     struct campaign_settings settings = {.db_path = option_text(invocation, "db"),
@@ -119,8 +145,9 @@ bool sweep_display(const struct invocation *invocation, const struct experiment 
                                          .context = &display};
     cJSON *records = sweep_run(experiment, settings, error);
     progress_hide(&display.progress);
-    bool ok = records && (display.progress.total <= experiment->variants.count ||
+    bool ok = records && (display.names_workloads || display.progress.total <= experiment->variants.count ||
                           name_winners(&display, experiment, records, settings.db_path, error));
+    ok = ok && print_table(&display, experiment, settings.db_path, error);
     if (ok && !display.is_json && display.tally.counts[STATUS_OK] > 0)
         printf("Logged as run %s\n", short_uid(json_text(records->child, "run")).text);
     cJSON_Delete(records);

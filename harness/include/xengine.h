@@ -1,4 +1,4 @@
-/* libxengine: an exact, tuned cross-correlator for GPUs and CPUs.
+/* libxengine: an exact, tuned cross-correlator for GPUs and CPUs, and signal-processing blocks.
  *
  * Samples:      [spectrum][input][channel]. At 4 bits a sample is one byte, the real part in the high nibble;
  *               at 8 bits it is two bytes, the real part first. Parts are two's complement.
@@ -48,6 +48,44 @@ int xengine_read(xengine *engine, int64_t *visibilities, int64_t count, int64_t 
 
 /* The variant and the device, as text that lasts as long as the handle. */
 const char *xengine_describe(const xengine *engine);
+
+/* Signal-processing blocks. A handle carries one stream, and its result does not depend on how the stream is
+ * cut into buffers. */
+typedef struct xengine_block xengine_block;
+
+/* A sample is a float, two floats with the real part first, an int32_t or a uint8_t. */
+enum { XENGINE_NO_PORT = 0, XENGINE_FLOAT = 1, XENGINE_COMPLEX = 2, XENGINE_INT = 3, XENGINE_BYTE = 4 };
+
+/* `name` is a block of `harness dsp`, or a chain's file, which ends in ".json". `params` is NULL, or texts
+ * "KEY=VALUE" ended by NULL. `device` is as for xengine_create. On failure *block is NULL. */
+int xengine_block_create(xengine_block **block, const char *name, const char *const *params,
+                         const char *device);
+
+/* It accepts NULL. */
+void xengine_block_destroy(xengine_block *block);
+
+/* Ports count from 0. Past the last, these give XENGINE_NO_PORT. */
+int xengine_block_input_type(const xengine_block *block, int port);
+int xengine_block_output_type(const xengine_block *block, int port);
+
+/* FFTs hold samples back until a frame is full, so a call may write this many more than it takes. */
+int64_t xengine_block_slack(const xengine_block *block);
+
+/* Takes `count` samples from each input; a source makes that many, or up to its n. Each output has `room`
+ * samples, at least count + slack, and overlaps no other buffer. written[port] is set to what each was given.
+ */
+int xengine_block_process(xengine_block *block, const void *const *inputs, int64_t count,
+                          void *const *outputs, int64_t room, int64_t *written);
+
+/* Ends the stream, writes what was held back, and begins a new stream. A partial frame is an error. */
+int xengine_block_finish(xengine_block *block, void *const *outputs, int64_t room, int64_t *written);
+
+/* Host memory that the device copies at the link's full speed. It lasts as long as the handle. */
+int xengine_block_allocate(xengine_block *block, int64_t size_bytes, void **memory);
+
+/* The blocks and their devices; and "" or what lowers their accuracy. Both last as long as the handle. */
+const char *xengine_block_describe(const xengine_block *block);
+const char *xengine_block_warning(const xengine_block *block);
 
 /* Why this thread's latest failed call failed. */
 const char *xengine_error(void);

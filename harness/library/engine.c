@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "harness/base/text.h"
+#include "harness/library/calls.h"
 #include "harness/library/resident.h"
 #include "harness/workloads/xengine.h"
 
@@ -30,12 +31,10 @@ struct xengine {
     char description[1024];
 };
 
-static _Thread_local struct error latest;
+_Thread_local struct error latest;
+pthread_mutex_t creation = PTHREAD_MUTEX_INITIALIZER;
 
-/* cJSON's parser and some OpenCL compilers keep global state. */
-static pthread_mutex_t creation = PTHREAD_MUTEX_INITIALIZER;
-
-static int status_of(bool ok)
+int status_of_call(bool ok)
 {
     return ok ? XENGINE_OK : latest.kind == ERROR_INPUT ? XENGINE_BAD_ARGUMENT : XENGINE_SYSTEM;
 }
@@ -144,7 +143,8 @@ int xengine_create(xengine **engine, int64_t inputs, int64_t channels, int bits,
                    const char *const *options)
 {
     if (!engine)
-        return status_of(FAIL(&latest, ERROR_INPUT, "there is no place for the handle; give its address"));
+        return status_of_call(
+            FAIL(&latest, ERROR_INPUT, "there is no place for the handle; give its address"));
     struct values shape = {3, {{"antennas", inputs}, {"channels", channels}, {"bits", bits}}};
     *engine = allocate(1, sizeof **engine, &latest);
     pthread_mutex_lock(&creation);
@@ -154,7 +154,7 @@ int xengine_create(xengine **engine, int64_t inputs, int64_t channels, int bits,
         xengine_destroy(*engine);
         *engine = NULL;
     }
-    return status_of(ok);
+    return status_of_call(ok);
 }
 
 void xengine_destroy(xengine *engine)
@@ -254,15 +254,16 @@ static bool push(xengine *engine, struct intake *intake, const uint8_t *samples,
 
 int xengine_push(xengine *engine, const void *samples, int64_t spectra)
 {
-    return status_of(check_push(engine, samples, spectra) && push(engine, &engine->host, samples, spectra));
+    return status_of_call(check_push(engine, samples, spectra) &&
+                          push(engine, &engine->host, samples, spectra));
 }
 
 int xengine_buffer(xengine *engine, void **samples, int64_t *spectra)
 {
     if (!is_usable(engine))
-        return status_of(false);
+        return status_of_call(false);
     if (!samples || !spectra)
-        return status_of(
+        return status_of_call(
             FAIL(&latest, ERROR_INPUT, "there is no place for the buffer or its size; give both"));
     *samples =
         engine->host.job->inputs[0].data + engine->host.spectra * xengine_spectrum_bytes(&engine->block);
@@ -291,20 +292,21 @@ int xengine_push_device(xengine *engine, const void *samples, int64_t spectra)
 {
     if (engine && engine->choice.device.backend == BACKEND_CPU)
         return xengine_push(engine, samples, spectra);
-    return status_of(check_push(engine, samples, spectra) && (engine->device.job || start_resident(engine)) &&
-                     push(engine, &engine->device, samples, spectra));
+    return status_of_call(check_push(engine, samples, spectra) &&
+                          (engine->device.job || start_resident(engine)) &&
+                          push(engine, &engine->device, samples, spectra));
 }
 
 int xengine_read(xengine *engine, int64_t *visibilities, int64_t count, int64_t *spectra)
 {
     if (!is_usable(engine))
-        return status_of(false);
+        return status_of_call(false);
     if (!visibilities || count != xengine_output_values(&engine->block))
-        return status_of(FAIL(&latest, ERROR_INPUT,
-                              "the visibilities need room for exactly %" PRId64 " values",
-                              xengine_output_values(&engine->block)));
+        return status_of_call(FAIL(&latest, ERROR_INPUT,
+                                   "the visibilities need room for exactly %" PRId64 " values",
+                                   xengine_output_values(&engine->block)));
     if (!flush(engine, &engine->host) || !flush(engine, &engine->device))
-        return status_of(false);
+        return status_of_call(false);
     if (engine->has_sums)
         copy_threaded(visibilities, engine->sums, count * (int64_t)sizeof *visibilities);
     else

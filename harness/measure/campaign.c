@@ -43,7 +43,7 @@ static bool digest_json(cJSON *item, struct digest *digest, struct error *error)
 
 static bool find_key(const cJSON *record, struct digest *key, struct error *error)
 {
-    static const char *const members[] = {"variant", "shape", "params"};
+    static const char *const members[] = {"workload", "variant", "shape", "params"};
     cJSON *identity = cJSON_CreateArray();
     for (size_t i = 0; i < COUNT_OF(members); i++)
         cJSON_AddItemToArray(identity, cJSON_Duplicate(json_member(record, members[i]), true));

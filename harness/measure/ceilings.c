@@ -5,7 +5,7 @@
 
 #include "harness/measure/samples.h"
 
-static const double SAMPLE_LIMIT_MS = 100, LINK_LIMIT_MS = 250;
+static const double SAMPLE_LIMIT_MS = 100, LINK_LIMIT_MS = 250, DUPLEX_LIMIT_MS = 70;
 
 static int64_t block_size(const struct plan *plan)
 {
@@ -222,26 +222,48 @@ static void describe_link(struct plan *plan)
                         min_i64(piece_bytes, footprint->input_bytes[port] - start));
 }
 
-bool ceilings_measure_link(struct fixture *fixture, struct device *device, struct error *error)
+static void describe_duplex(struct plan *plan)
 {
-    if (fixture->link_device == device)
-        return true;
-    fixture->link_device = NULL;
-    fixture->link_ms = NAN;
-    if (device_describe(device)->backend == BACKEND_CPU ||
-        footprint_input_bytes(&fixture->problem.footprint) == 0)
-        return true;
+    const struct footprint *footprint = &plan->footprint;
+    plan->is_pinned = plan->is_streamed = true;
+    for (int port = 0; port < footprint->input_count; port++)
+        plan_copy_in(plan, port);
+    plan->stream = 1;
+    for (int port = 0; port < footprint->output_count; port++)
+        plan_copy_out(plan, port, plan_buffer(plan, "output", footprint->output_bytes[port]));
+}
+
+static bool time_copies(struct fixture *fixture, struct device *device, void (*describe)(struct plan *),
+                        double *median_ms, struct error *error)
+{
     struct plan *plan = plan_create(device_describe(device), error);
     if (!plan)
         return false;
     plan->footprint = fixture->problem.footprint;
-    describe_link(plan);
+    describe(plan);
     struct runner *runner = make_runner(device, plan, error);
-    if (runner && fixture_lend(fixture, runner, error) &&
-        time_runner(runner, LINK_LIMIT_MS, &fixture->link_ms, error))
-        fixture->link_device = device;
+    bool ok =
+        runner && fixture_lend(fixture, runner, error) &&
+        time_runner(runner, plan->footprint.is_duplex ? DUPLEX_LIMIT_MS : LINK_LIMIT_MS, median_ms, error);
     runner_destroy(runner);
-    return fixture->link_device != NULL;
+    return ok;
+}
+
+bool ceilings_measure_link(struct fixture *fixture, struct device *device, struct error *error)
+{
+    const struct footprint *footprint = &fixture->problem.footprint;
+    if (fixture->link_device == device)
+        return true;
+    fixture->link_device = NULL;
+    fixture->link_ms = fixture->duplex_ms = NAN;
+    if (device_describe(device)->backend == BACKEND_CPU)
+        return true;
+    if ((footprint_input_bytes(footprint) > 0 &&
+         !time_copies(fixture, device, describe_link, &fixture->link_ms, error)) ||
+        (footprint->is_duplex && !time_copies(fixture, device, describe_duplex, &fixture->duplex_ms, error)))
+        return false;
+    fixture->link_device = device;
+    return true;
 }
 
 /* The least time that one ceiling allows. */
@@ -272,6 +294,8 @@ void ceilings_annotate(cJSON *record, const struct ceilings *ceilings, const str
     cJSON *figures = cJSON_AddObjectToObject(record, "ceilings");
     json_add_figure(figures, "link_ms", fixture->link_ms);
     json_add_figure(figures, "link_gbs", input_bytes / fixture->link_ms * 1e-6);
+    if (footprint->is_duplex)
+        json_add_figure(figures, "duplex_ms", fixture->duplex_ms);
     json_add_figure(figures, "memory_gbs", ceilings->memory_gbs);
     json_add_figure(figures, "copy_gbs", ceilings->copy_gbs);
     json_add_figure(figures, "int8_tops", ceilings->int8_tops);

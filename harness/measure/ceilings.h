@@ -21,7 +21,8 @@ bool ceilings_measure(struct ceilings *ceilings, struct device *device, struct e
 /* Compiles the probes for a card without running them. */
 bool ceilings_compile_ahead(const struct device_info *device, struct error *error);
 
-/* Sets fixture->link_ms for this device, unless it is known: bare pinned copies of the inputs. */
+/* Sets fixture->link_ms for this device, unless it is known: bare pinned copies of the inputs. For a duplex
+ * footprint also duplex_ms: those of the inputs and the outputs at once. */
 bool ceilings_measure_link(struct fixture *fixture, struct device *device, struct error *error);
 
 /* Adds "ceilings" to a record, and the binding one and its share for "median_ms" and "resident_ms". */

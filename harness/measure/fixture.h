@@ -15,7 +15,7 @@ struct fixture {
 
     /* A bare pinned copy of the inputs, kept by measure/ceilings.c. */
     struct device *link_device;
-    double link_ms;
+    double link_ms, duplex_ms;
 };
 
 struct fixture *fixture_create(struct device *device, const struct point *point, struct error *error);

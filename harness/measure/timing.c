@@ -107,7 +107,8 @@ bool timing_measure(struct timing *timing, struct verifier *verifier, struct err
     /* On the host the pipeline is resident already, so it is the one that starts with a cold cache. */
     bool is_host = plan->device.backend == BACKEND_CPU;
     if (!timing_warm_up(timing, (struct run_mode){0}, error) ||
-        !sample_with_stages(timing, (struct run_mode){.evictor = is_host ? evictor : NULL}, error) ||
+        !sample_with_stages(timing, (struct run_mode){.evictor = is_host && !plan->is_warm ? evictor : NULL},
+                            error) ||
         !check_again(verifier, "when repeated", error))
         return false;
     if (!is_host && !plan->is_streamed &&

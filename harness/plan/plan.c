@@ -64,6 +64,7 @@ struct plan *plan_for_point(const struct point *point, const struct device_info 
     struct plan *plan = plan_create(device, error);
     if (!plan)
         return NULL;
+    plan->workload = variant->workload;
     plan->shape = plan->constants = point->shape;
     plan->params = point->params;
     plan->variant = variant;

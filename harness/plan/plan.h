@@ -52,6 +52,7 @@ struct step {
 
 struct plan {
     /* What the variant is asked for. */
+    const struct workload *workload;
     struct device_info device;
     struct values shape, params;
     struct footprint footprint;
@@ -59,6 +60,7 @@ struct plan {
     /* What it may set. */
     bool is_pinned;   /* its inputs and outputs are in pinned host memory */
     bool is_streamed; /* copies overlap other work: the host's clock times the whole, with no stages */
+    bool is_warm;     /* a host variant whose input is in the cache in real use, and is timed so */
     int stream;       /* where the next steps go */
 
     struct values constants;

@@ -33,10 +33,24 @@ static void make_slug(char *slug, size_t size, const char *name)
     slug[length - (length > 0 && slug[length - 1] == '-')] = '\0';
 }
 
+bool chart_save(struct figure *figure, const char *script, const char *const names[3], const char *directory,
+                FILE *listing, int *file_count, struct error *error)
+{
+    static const char *const formats[] = {"svg", "png"};
+    char slug[128], path[PATH_MAX];
+    make_slug(slug, sizeof slug, names[1]);
+    for (size_t i = 0; i < COUNT_OF(formats); i++, ++*file_count) {
+        text_format(path, sizeof path, "%s/%s-%s-%s.%s", directory, names[0], slug, names[2], formats[i]);
+        if (!directory_make(directory, error) || !figure_draw(figure, script, path, error))
+            return false;
+        fprintf(listing, "%s\n", path);
+    }
+    return true;
+}
+
 static bool draw_chart(const struct chart_request *request, const struct chart *chart, const char *directory,
                        FILE *listing, int *file_count, struct error *error)
 {
-    static const char *const formats[] = {"svg", "png"};
     const struct workload *workload = request->view.results->workload;
     struct figure figure;
     if (!figure_open(&figure, error))
@@ -45,17 +59,10 @@ static bool draw_chart(const struct chart_request *request, const struct chart *
     figure_set_text(&figure, "device", "%s", request->device);
     figure_set_text(&figure, "unit", "%s", workload->unit);
     figure_set_text(&figure, "length_name", "%s", workload->length);
-    bool ok = true, has_data = chart->fill(request, &figure);
-    for (size_t i = 0; ok && has_data && i < COUNT_OF(formats); i++) {
-        char slug[128], path[PATH_MAX];
-        make_slug(slug, sizeof slug, request->device);
-        text_format(path, sizeof path, "%s/%s-%s-%s.%s", directory, workload->name, slug, chart->name,
-                    formats[i]);
-        ok = directory_make(directory, error) && figure_draw(&figure, chart->script, path, error);
-        if (ok)
-            fprintf(listing, "%s\n", path);
-        *file_count += ok;
-    }
+    bool ok =
+        !chart->fill(request, &figure) ||
+        chart_save(&figure, chart->script, (const char *[]){workload->name, request->device, chart->name},
+                   directory, listing, file_count, error);
     figure_close(&figure);
     return ok;
 }

@@ -25,3 +25,12 @@ bool chart_peers(const struct chart_request *request, struct figure *figure);
 /* Draws every chart of every device as DIRECTORY/WORKLOAD-DEVICE-CHART.svg and .png, and lists the files. */
 bool charts_draw(const struct view_request *request, const char *directory, FILE *listing, int *file_count,
                  struct error *error);
+
+/* The same for the signal-processing blocks together, as the workload "dsp": the chart "study" or "filters".
+ */
+bool charts_draw_study(const struct view_request *request, const char *name, const char *directory,
+                       FILE *listing, int *file_count, struct error *error);
+
+/* Draws and lists one chart. The names are its workload's, its device's and its own. */
+bool chart_save(struct figure *figure, const char *script, const char *const names[3], const char *directory,
+                FILE *listing, int *file_count, struct error *error);

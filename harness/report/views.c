@@ -13,7 +13,8 @@ view_function *view_find(const char *name, struct error *error)
         view_function *fill;
     } views[] = {{"history", view_history}, {"stages", view_stages},   {"resident", view_resident},
                  {"shapes", view_shapes},   {"scaling", view_scaling}, {"peers", view_peers},
-                 {"streams", view_streams}};
+                 {"streams", view_streams}, {"study", view_study},     {"kernels", view_kernels},
+                 {"filters", view_filters}};
     char known[128] = "";
     for (size_t i = 0; i < COUNT_OF(views); i++) {
         if (!name || text_equal(views[i].name, name))
@@ -22,6 +23,13 @@ view_function *view_find(const char *name, struct error *error)
     }
     FAIL(error, ERROR_INPUT, "unknown view \"%s\"; use one of %s", name, known);
     return NULL;
+}
+
+bool view_is_whole(const struct view *view, struct error *error)
+{
+    if (view->sheet.failure.kind != ERROR_NONE)
+        *error = view->sheet.failure;
+    return view->sheet.failure.kind == ERROR_NONE && (view->rows || FAIL_MEMORY(error));
 }
 
 bool view_shows_device(const struct view_request *request, const char *device)

@@ -9,6 +9,7 @@ struct view_request {
     struct values shape;
     const char *device;           /* part of a device's name, or NULL for all */
     struct variant_list variants; /* none for all */
+    const char *db_path;          /* of the results, for a view that spans workloads */
 };
 
 /* A view fills a sheet, and an array with a JSON object for each row. */
@@ -38,6 +39,15 @@ void view_peers(const struct view_request *request, struct view *view);
 
 /* Every result whose copies overlap other work, against the link. */
 void view_streams(const struct view_request *request, struct view *view);
+
+/* The signal-processing blocks: where a device pays; their kernels against copies and libraries; and the
+ * fastest form of a filter. */
+void view_study(const struct view_request *request, struct view *view);
+void view_kernels(const struct view_request *request, struct view *view);
+void view_filters(const struct view_request *request, struct view *view);
+
+/* False if filling the view failed. */
+bool view_is_whole(const struct view *view, struct error *error);
 
 /* A view by name; NULL names the history. */
 typedef void view_function(const struct view_request *request, struct view *view);

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 
 #include "harness/base/text.h"
+#include "harness/report/views.h"
+#include "harness/tune/parts.h"
 
 enum { SHAPES_MAX = 10000 };
 
@@ -27,6 +29,12 @@ static bool read_description(struct reader *reader, const cJSON *item)
 {
     const char *unused;
     return read_text(reader, item, &unused);
+}
+
+static bool read_table(struct reader *reader, const cJSON *item)
+{
+    const char *name = NULL;
+    return read_text(reader, item, &name) && view_find(name, reader->error);
 }
 
 static bool read_workload(struct reader *reader, const cJSON *item)
@@ -224,6 +232,7 @@ static const struct {
     bool (*read)(struct reader *reader, const cJSON *item);
 } READERS[] = {
     {"description", read_description},
+    {"table", read_table},
     {"workload", read_workload},
     {"variants", read_variants},
     {"device", read_device},
@@ -244,7 +253,8 @@ static bool check_key(const char *key, struct error *error)
             return true;
         text_list(known, sizeof known, READERS[i].key);
     }
-    return FAIL(error, ERROR_INPUT, "unknown key \"%s\"; use one of %s", key, known);
+    return text_equal(key, "parts") ||
+           FAIL(error, ERROR_INPUT, "unknown key \"%s\"; use one of %s, parts", key, known);
 }
 
 static bool read_all(struct reader *reader, const cJSON *definition)
@@ -255,6 +265,8 @@ static bool read_all(struct reader *reader, const cJSON *definition)
     for (reader->culprit = definition->child; reader->culprit; reader->culprit = reader->culprit->next)
         if (!check_key(reader->culprit->string, reader->error))
             return false;
+    if (json_member(definition, "parts"))
+        return parts_read(reader->experiment, definition, &reader->culprit, reader->error);
     for (size_t i = 0; i < COUNT_OF(READERS); i++) {
         reader->culprit = json_member(definition, READERS[i].key);
         if (!READERS[i].read(reader, reader->culprit))
@@ -285,6 +297,9 @@ void experiment_destroy(struct experiment *experiment)
     if (experiment) {
         cJSON_Delete(experiment->definition);
         free(experiment->shapes);
+        for (size_t i = 0; i < experiment->part_count; i++)
+            experiment_destroy(experiment->parts[i]);
+        free(experiment->parts);
     }
     free(experiment);
 }
@@ -311,7 +326,9 @@ void experiment_axes(const struct experiment *experiment, const struct variant *
 int64_t experiment_point_count(const struct experiment *experiment)
 {
     int64_t count = 0;
-    for (int v = 0; v < experiment->variants.count; v++) {
+    for (size_t i = 0; i < experiment->part_count; i++)
+        count += experiment_point_count(experiment->parts[i]);
+    for (int v = 0; experiment->part_count == 0 && v < experiment->variants.count; v++) {
         struct axes axes;
         experiment_axes(experiment, experiment->variants.items[v], &axes);
         count += (int64_t)axes_size(&axes) * (int64_t)experiment->shape_count;

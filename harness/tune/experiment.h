@@ -16,6 +16,10 @@ struct experiment {
     double sample_seconds, timeout_seconds;
     size_t shape_count;
     struct values *shapes;
+
+    /* An experiment in parts has no shapes of its own, and the variants of them all. */
+    size_t part_count;
+    struct experiment **parts;
 };
 
 /* On failure, *culprit is the part of `definition` that is at fault. */

@@ -10,6 +10,9 @@
 static struct point point_at(const void *context, int64_t index)
 {
     const struct experiment *experiment = context;
+    for (size_t i = 0; i < experiment->part_count; index -= experiment_point_count(experiment->parts[i++]))
+        if (index < experiment_point_count(experiment->parts[i]))
+            return point_at(experiment->parts[i], index);
     int64_t points_a_shape = experiment_point_count(experiment) / (int64_t)experiment->shape_count;
     struct point point = {.shape = experiment->shapes[index / points_a_shape],
                           .pattern = experiment->pattern,
@@ -27,6 +30,16 @@ static struct point point_at(const void *context, int64_t index)
     }
 }
 
+static bool check_sizes(const struct experiment *experiment, struct error *error)
+{
+    bool ok = true;
+    for (size_t s = 0; ok && s < experiment->shape_count; s++)
+        ok = fixture_check_size(experiment->workload, &experiment->shapes[s], error);
+    for (size_t i = 0; ok && i < experiment->part_count; i++)
+        ok = check_sizes(experiment->parts[i], error);
+    return ok;
+}
+
 cJSON *sweep_run(const struct experiment *experiment, struct campaign_settings settings, struct error *error)
 {
     struct space indices = {.count = experiment_point_count(experiment)};
@@ -34,9 +47,8 @@ cJSON *sweep_run(const struct experiment *experiment, struct campaign_settings s
         FAIL(error, ERROR_INPUT, "the experiment has over %d points; split it", SPACE_POINTS_MAX);
         return NULL;
     }
-    for (size_t s = 0; s < experiment->shape_count; s++)
-        if (!fixture_check_size(experiment->workload, &experiment->shapes[s], error))
-            return NULL;
+    if (!check_sizes(experiment, error))
+        return NULL;
     settings.definition = experiment->definition;
     settings.variants = &experiment->variants;
     settings.sample_seconds = experiment->sample_seconds;

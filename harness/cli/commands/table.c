@@ -14,7 +14,7 @@ static bool table(const struct invocation *invocation, struct error *error)
         return false;
     struct view view = {.rows = cJSON_CreateArray()};
     fill(&source.request, &view);
-    bool ok = (view.rows && view.sheet.failure.kind == ERROR_NONE) || FAIL_MEMORY(error);
+    bool ok = view_is_whole(&view, error);
     if (ok && (!view.rows->child || text_equal(json_text(view.rows->child, "kind"), "published")))
         fprintf(stderr, "the log has no such measurement yet; `harness --variant all` makes some\n");
     ok = ok && print(&view, stdout, error);
@@ -27,13 +27,14 @@ static bool table(const struct invocation *invocation, struct error *error)
 const struct command table_command = {
     .name = "table",
     .summary = "Print the performance history from the log",
-    .options =
-        (const struct option[]){
-            {"view", "NAME", "history (the default), stages, resident, shapes, scaling, peers or streams", 0},
-            {"format", "NAME", "markdown (the default), csv, latex or json", 0},
-            OPTIONS_OF_VIEWS,
-            OPTION_JSON,
-            {0}},
+    .options = (const struct option[]){{"view", "NAME",
+                                        "history (the default), stages, resident, shapes, scaling, peers, "
+                                        "streams, study, kernels or filters",
+                                        0},
+                                       {"format", "NAME", "markdown (the default), csv, latex or json", 0},
+                                       OPTIONS_OF_VIEWS,
+                                       OPTION_JSON,
+                                       {0}},
     .takes_shape = true,
     .run = table,
 };

@@ -1,0 +1,14 @@
+/* A plain FFT of any size, in double. */
+#pragma once
+
+#include <complex.h>
+#include <stdint.h>
+
+/* exp(sign 2 pi i k / size) for each k, which the caller frees; NULL without memory. */
+double complex *dft_roots(int64_t size, int sign);
+
+/* It uses `in` as working space. */
+void dft(const double complex *roots, int64_t size, double complex *in, double complex *out);
+
+/* The radix of a pass: 4, or else the least prime factor. */
+int64_t dft_radix(int64_t remaining);
