@@ -1,0 +1,17 @@
+id: xengine_add
+label: Add (xengine)
+category: '[xengine]'
+flags: [python]
+file_format: 1
+parameters:
+- {id: type, label: Type, dtype: enum, default: 'complex', options: ['complex', 'float'], hide: "part"}
+- {id: device, label: Device, dtype: string, default: 'auto', options: ['auto', 'cpu', 'cuda:0', 'cuda:1', 'opencl:0', 'opencl:1']}
+inputs:
+- {domain: stream, dtype: "${type}"}
+- {domain: stream, dtype: "${type}"}
+outputs:
+- {domain: stream, dtype: "${type}"}
+templates:
+  imports: import xengine
+  make: >-
+    xengine.block('add', device=${device}, type='${type}')

@@ -1,0 +1,18 @@
+id: xengine_add_const
+label: Add Const (xengine)
+category: '[xengine]'
+flags: [python]
+file_format: 1
+parameters:
+- {id: type, label: Type, dtype: enum, default: 'complex', options: ['complex', 'float'], hide: "part"}
+- {id: re, label: Real part, dtype: real, default: '0'}
+- {id: im, label: Imaginary part, dtype: real, default: '0'}
+- {id: device, label: Device, dtype: string, default: 'auto', options: ['auto', 'cpu', 'cuda:0', 'cuda:1', 'opencl:0', 'opencl:1']}
+inputs:
+- {domain: stream, dtype: "${type}"}
+outputs:
+- {domain: stream, dtype: "${type}"}
+templates:
+  imports: import xengine
+  make: >-
+    xengine.block('add_const', device=${device}, type='${type}', re=${re}, im=${im})

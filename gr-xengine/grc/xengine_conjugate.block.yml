@@ -1,0 +1,15 @@
+id: xengine_conjugate
+label: Complex Conjugate (xengine)
+category: '[xengine]'
+flags: [python]
+file_format: 1
+parameters:
+- {id: device, label: Device, dtype: string, default: 'auto', options: ['auto', 'cpu', 'cuda:0', 'cuda:1', 'opencl:0', 'opencl:1']}
+inputs:
+- {domain: stream, dtype: "complex"}
+outputs:
+- {domain: stream, dtype: "complex"}
+templates:
+  imports: import xengine
+  make: >-
+    xengine.block('conjugate', device=${device})

@@ -1,0 +1,95 @@
+"""The blocks of libxengine, on NumPy arrays. This file needs no GNU Radio."""
+
+import ctypes
+import itertools
+import os
+import weakref
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+TYPES: dict[int, type] = {1: np.float32, 2: np.complex64, 3: np.int32, 4: np.uint8}
+BAD_ARGUMENT = 2
+
+Address = ctypes.c_void_p
+Count = ctypes.c_int64
+SIGNATURES: dict[str, tuple[Any, list[Any]]] = {
+    "error": (ctypes.c_char_p, []),
+    "block_create": (ctypes.c_int, [Address, ctypes.c_char_p, Address, ctypes.c_char_p]),
+    "block_destroy": (None, [Address]),
+    "block_input_type": (ctypes.c_int, [Address, ctypes.c_int]),
+    "block_output_type": (ctypes.c_int, [Address, ctypes.c_int]),
+    "block_slack": (Count, [Address]),
+    "block_process": (ctypes.c_int, [Address, Address, Count, Address, Count, Address]),
+    "block_finish": (ctypes.c_int, [Address, Address, Count, Address]),
+    "block_describe": (ctypes.c_char_p, [Address]),
+    "block_warning": (ctypes.c_char_p, [Address]),
+}
+
+library = ctypes.CDLL("libxengine.so.1")
+for suffix, signature in SIGNATURES.items():
+    function = getattr(library, "xengine_" + suffix)
+    function.restype, function.argtypes = signature
+
+
+def check(status: int) -> None:
+    if status != 0:
+        kind = ValueError if status == BAD_ARGUMENT else RuntimeError
+        raise kind(os.fsdecode(library.xengine_error()))
+
+
+def to_word(key: str, value: object) -> bytes:
+    """KEY=VALUE. A list becomes numbers between commas, and a complex number two of them."""
+    if not isinstance(value, (str, os.PathLike)):
+        numbers = np.atleast_1d(np.asarray(value))
+        parts = numbers.astype(np.complex128).view(float) if np.iscomplexobj(numbers) else numbers
+        value = ",".join(f"{float(part):.17g}" for part in parts)
+    return os.fsencode(f"{key}={value}")
+
+
+def addresses(arrays: Sequence[NDArray[Any]]) -> Any:
+    return (Address * len(arrays))(*(array.ctypes.data for array in arrays))
+
+
+class Block:
+    """One stream through a block or a chain. Parameters that are None are left out."""
+
+    def __init__(self, name: str, params: Mapping[str, object], device: str = "auto") -> None:
+        words = [to_word(key, value) for key, value in params.items() if value is not None]
+        texts = (ctypes.c_char_p * (len(words) + 1))(*words, None)
+        self.handle = Address()
+        check(
+            library.xengine_block_create(ctypes.byref(self.handle), os.fsencode(name), texts, device.encode())
+        )
+        weakref.finalize(self, library.xengine_block_destroy, self.handle)
+        self.input_types = list(self.types(library.xengine_block_input_type))
+        self.output_types = list(self.types(library.xengine_block_output_type))
+        self.slack: int = library.xengine_block_slack(self.handle)
+        self.description: str = library.xengine_block_describe(self.handle).decode()
+        self.warning: str = library.xengine_block_warning(self.handle).decode()
+
+    def types(self, type_of: Callable[[Address, int], int]) -> Iterator[type]:
+        codes = (type_of(self.handle, port) for port in itertools.count())
+        return (TYPES[code] for code in itertools.takewhile(bool, codes))
+
+    def process(self, inputs: Sequence[NDArray[Any]], count: int) -> list[NDArray[Any]]:
+        """Takes the first `count` samples of each input."""
+        arrays: list[NDArray[Any]] = [
+            np.ascontiguousarray(a[:count], kind) for a, kind in zip(inputs, self.input_types, strict=True)
+        ]
+        if any(array.shape != (count,) for array in arrays):
+            raise ValueError(f"each input must be a row of at least {count} samples")
+        return self.collect(count, library.xengine_block_process, addresses(arrays), count)
+
+    def finish(self) -> list[NDArray[Any]]:
+        """What was held back. A new stream then begins."""
+        return self.collect(0, library.xengine_block_finish)
+
+    def collect(self, count: int, call: Callable[..., int], *arguments: object) -> list[NDArray[Any]]:
+        room = count + self.slack
+        outputs: list[NDArray[Any]] = [np.empty(room, kind) for kind in self.output_types]
+        written = (Count * len(outputs))()
+        check(call(self.handle, *arguments, addresses(outputs), room, written))
+        return [output[:length] for output, length in zip(outputs, written, strict=True)]
