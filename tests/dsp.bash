@@ -1,0 +1,52 @@
+# shellcheck shell=bash disable=SC2154 # common.bash sets these variables
+# What the tests of the signal-processing blocks share.
+
+CASES=$DATA/workloads/dsp
+RECEIVERS=$ROOT/examples/dsp
+
+floats() {
+    od -An -v -f -w4 "$1"
+}
+
+# near TOLERANCE A B: two files of floats have one length, and differ by at most the tolerance.
+near() {
+    if [ ! -s "$2" ] || [ "$(wc -c <"$2")" -ne "$(wc -c <"$3")" ]; then
+        wc -c "$2" "$3"
+        return 1
+    fi
+    paste <(floats "$2") <(floats "$3") | awk -v limit="$1" -v name="$3" '
+        /n/ || $1 - $2 > limit || $2 - $1 > limit { print name ", float " NR - 1 ": " $1 " is not " $2; exit 1 }'
+}
+
+# meets_cases PROGRAM DEVICE PATTERN: each of GNU Radio's cases whose block matches the pattern.
+meets_cases() {
+    local program=$1 device=$2 block params inputs outputs tolerance words golden count=0
+    while IFS=$'\t' read -r block params inputs outputs tolerance; do
+        [[ $block =~ $3 && $block != block ]] || continue
+        read -ra words <<<"${params#-}"
+        [ "$inputs" = - ] || words+=(--in "$CASES/${inputs//,/,$CASES/}")
+        exits 0 "$program" dsp "$block" "${words[@]}" --out "$outputs" --device "$device" </dev/null || return 1
+        for golden in ${outputs//,/ }; do near "$tolerance" "$golden" "$CASES/$golden" || return 1; done
+        count=$((count + 1))
+    done <"$CASES/MANIFEST.tsv"
+    [ "$count" -gt 0 ]
+}
+
+# noise FILE SAMPLES [FREQUENCY]: complex samples with no pattern that matters here. The phase of one fast tone,
+# much amplified, modulates another.
+noise() {
+    cat >noise.json <<END
+{"blocks": [
+  {"block": "signal_source", "params": {"type": "float", "samp_rate": 1, "freq": ${3:-0.2718281828}, "amplitude": 9e4, "n": $2}, "name": "phase"},
+  {"block": "signal_source", "params": {"type": "float", "samp_rate": 1, "freq": 0.3141592653}, "name": "size"},
+  {"block": "mag_phase_to_complex", "in": ["size", "phase"]}]}
+END
+    "$FAST" dsp noise.json --out "$1" --device cpu 2>/dev/null
+}
+
+# recovers PROGRAM DEVICE KIND: the receiver gets back the bits that the transmitter sent through noise.
+recovers() {
+    "$RECEIVERS/transmit.py" "$3" --bits 2000 --seed 7 --out signal.cf32 >sent
+    exits 0 "$1" dsp "$RECEIVERS/$3.json" --in signal.cf32 --out bits --device "$2" --buffer 5000 || return 1
+    od -An -v -tu1 -w1 bits | tr -d ' \n' | grep -qFf sent
+}
