@@ -16,6 +16,18 @@ long outline_line(const struct outline *outline, const char *position)
     return line;
 }
 
+/* Python writes these, which are not JSON. Each becomes {}, which cannot be taken for a number. */
+static void blank_non_finite(char *at)
+{
+    static const char *const words[] = {"NaN", "Infinity", "-Infinity", NULL};
+    for (const char *const *word = words; *word; word++)
+        if (text_starts_with(at, *word)) {
+            memset(at, ' ', strlen(*word));
+            at[0] = '{';
+            at[1] = '}';
+        }
+}
+
 /* These give the place after what they skip, or NULL if the text ends first. */
 static char *skip_string(char *at)
 {
@@ -33,13 +45,11 @@ static char *skip_value(char *at)
             at = skip_string(at);
             continue;
         }
-        size_t length = text_starts_with(at, "NaN") ? 3 : text_starts_with(at, "Infinity") ? 8 : 0;
-        if (length)
-            *(char *)memset(at, ' ', length) = '0';
+        blank_non_finite(at);
         depth += (*at == '{' || *at == '[') - (*at == '}' || *at == ']');
         if (depth == 0 && (*at == '}' || *at == ']'))
             return at + 1;
-        at += 1 + strcspn(at + 1, "\"{}[],NI");
+        at += 1 + strcspn(at + 1, "\"{}[],NI-");
     }
     return NULL;
 }

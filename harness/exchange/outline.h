@@ -15,7 +15,7 @@ struct outline {
     bool is_cut_off;
 };
 
-/* The body is the first member with one of these names (ended by NULL). Python's NaN and Infinity read as 0.
+/* The body is the first member with one of these names (ended by NULL). Python's NaN and Infinity read as {}.
  * The file may be gzipped. */
 bool outline_load(struct outline *outline, const char *path, const char *const *bodies, struct error *error);
 void outline_release(struct outline *outline);

@@ -182,9 +182,13 @@ static cJSON *make_record(const struct source *source, cJSON *item, struct span 
                                                  : read_cache_entry(source, item, &entry, record, error));
     json_set(record, "params", entry.params);
     const cJSON *param;
-    cJSON_ArrayForEach (param, json_member(record, "params"))
+    cJSON_ArrayForEach (param, json_member(record, "params")) {
         if (cJSON_IsNumber(param) && span_has_real(text, param->string))
             reals_mark(record, param->string);
+        if (ok && cJSON_IsObject(param))
+            ok = FAIL(error, ERROR_INPUT, "the parameter \"%s\" must be a finite number or text",
+                      param->string);
+    }
     add_time_stamp(record, json_text(item, "timestamp"));
     if (!ok || cJSON_IsObject(json_member(item, OWN_MEMBER))) {
         cJSON_Delete(record);

@@ -103,3 +103,13 @@ rejects() {
     exits 0 "$FAST" score "$DATA"/tuning/cache/*.gz --strategy model --json
     holds 'map(.score) | .[0] >= 0.89 and .[1] >= 0.95 and .[2] >= 0.99'
 }
+
+@test "NaN or infinity in a cache is never read as a number" {
+    for word in NaN Infinity -Infinity; do
+        sed "s/\"n\": 4,/\"n\": $word,/" "$CACHE" >bad.json
+        refuses 2 'the parameter "n" must be a finite number' harness import bad.json
+    done
+    sed 's|"GB/s": 7|"GB/s": -Infinity|' "$CACHE" >metric.json
+    exits 0 harness tune --replay metric.json --json
+    holds 'map(select(.median_ms == 4)) | length == 1 and .[0].metrics == null'
+}
