@@ -4,7 +4,7 @@
 #include "kernels/dsp/fft_shared.h"
 
 KERNEL void FFT_BOUNDS fft_frames(GLOBAL const cf *RESTRICT in, GLOBAL cf *RESTRICT out,
-                                  GLOBAL const cf *RESTRICT weights, GLOBAL const cf *RESTRICT twiddles,
+                                  GLOBAL const float *RESTRICT weights, GLOBAL const cf *RESTRICT twiddles,
                                   int frames, int rotation, float im_sign)
 {
     SHARED shared_type shared[PADDED(FRAMES * FFT_SIZE)];
@@ -16,8 +16,8 @@ KERNEL void FFT_BOUNDS fft_frames(GLOBAL const cf *RESTRICT in, GLOBAL cf *RESTR
     cf points[16];
     UNROLL
     for (int n = 0; n < 16; n++) {
-        points[n] = product(halves[n / 8][n % 8 * LANES], weights[n * LANES]);
-        points[n].y *= im_sign;
+        cf sample = halves[n / 8][n % 8 * LANES];
+        points[n] = pair(sample.x * weights[n * LANES], sample.y * weights[n * LANES] * im_sign);
     }
     transform(points, shared, twiddles);
     UNROLL

@@ -5,7 +5,7 @@
 #include "variants/dsp/stage.h"
 #include "variants/dsp/volk.h"
 
-enum { CONSTANTS, TILE = 512, TEXT_BYTES = 4096 };
+enum { CONSTANTS, TILE = 512, LONE_TILE = 8192, TEXT_BYTES = 4096 };
 
 static int find_port(const struct port *ports, int count, int wire)
 {
@@ -100,11 +100,13 @@ static void run_node(const struct stage *stage, const struct work *work, struct 
 static bool run_on_host(struct stage *stage, const struct work *work, struct error *error)
 {
     (void)error;
+    bool is_lone = stage->node_count == 1 && stage->output_count == stage->block->output_count;
+    int64_t step = is_lone ? LONE_TILE : TILE; /* a lone block keeps nothing in the tile */
 #pragma omp parallel for num_threads(stage_threads(stage, work->count))
-    for (int64_t first = 0; first < work->count; first += TILE) {
+    for (int64_t first = 0; first < work->count; first += step) {
         struct tile tile;
         tile.first = first;
-        tile.count = min_i64(TILE, work->count - first);
+        tile.count = min_i64(step, work->count - first);
         for (int i = 0; i < stage->node_count; i++)
             run_node(stage, work, &tile, &stage->nodes[i]);
     }

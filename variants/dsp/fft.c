@@ -192,8 +192,11 @@ void fft_describe(struct stage *stage)
     bool is_for_cufft = (is_bare(block) || stage->settings.is_baseline) && uses_cufft(stage);
     stage->run = fft_on_chip;
     stage_define(stage, "resident_threads", stage->settings.resident_threads, 1024);
-    if (!is_for_cufft && describe_on_chip(stage, size, "kernels/dsp/fft_frames.cu", "fft_frames"))
+    if (!is_for_cufft && describe_on_chip(stage, size, "kernels/dsp/fft_frames.cu", "fft_frames")) {
+        for (int64_t k = 0; weights && k < size; k++) /* at an even size the ramp is only a sign */
+            ((float *)weights)[k] = weights[k].x;
         return;
+    }
     stage->run = stage_is_host(stage) ? fft_on_host : fft_in_passes;
     describe_passes(stage, size, block->is_reverse ? 1 : -1, is_bare(block) ? 0 : 1);
 }
