@@ -6,6 +6,7 @@ set logscale xy
 set format y "%.0s%c"
 set grid xtics
 set key bottom left
+set rmargin 5
 plot $forms using 1:2 with linespoints lt 1 lw 1.5 ps 0.6 title "device FIR, with transfers", \
      $forms using 1:3 with linespoints lt 2 lw 1.5 ps 0.6 title "device FFT, with transfers", \
      $forms using 1:4 with linespoints lt 1 lw 1.5 ps 0.6 pt 6 dt 2 title "host FIR, VOLK on one thread", \

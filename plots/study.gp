@@ -1,7 +1,7 @@
 # A panel for each block: its rate against the buffer, without and with transfers, and on one host thread.
 across = panel_count < 4 ? int(panel_count) : 4
 down = (int(panel_count) + across - 1) / across
-height = 150 + 165 * down
+height = 175 + 165 * down
 if (is_svg) {
     set terminal svg size 900,height noenhanced font "DejaVu Sans,12" background "white"
 } else {
@@ -12,7 +12,7 @@ stats $panels using 1:(valid(4) && $4 < $3 ? $4 : $3) name "SLOW" nooutput
 set logscale xy
 set xrange [SLOW_min_x / 1.5:SLOW_max_x * 1.5]
 set yrange [10**floor(log10(SLOW_min_y)):10**ceil(log10(exists("FAST_max_y") ? FAST_max_y : SLOW_max_y))]
-set xtics 1e3, 100
+set xtics 1e4, 100
 set ytics 100
 unset mxtics
 unset mytics
@@ -20,8 +20,8 @@ set grid xtics
 set label 1 "Blocks on ".device."\nHost: ".host at screen 0.5, 1 - 18.0 / height center
 set label 2 "Buffer (samples)" at screen 0.5, 14.0 / height center
 set label 3 "Throughput (samples/s)" at screen 0.015, 0.5 center rotate by 90
-set key at screen 0.5, 1 - 52.0 / height center top horizontal maxrows 1
-set multiplot layout down, across margins 0.09, 0.985, 55.0 / height, 1 - 110.0 / height spacing 0.02, 36.0 / height
+set key at screen 0.5, 1 - 50.0 / height center top vertical
+set multiplot layout down, across margins 0.09, 0.985, 55.0 / height, 1 - 135.0 / height spacing 0.02, 36.0 / height
 do for [p = 0:int(panel_count) - 1] {
     stats [*:*][*:*] $panels index p using (name = strcol(5), 1) nooutput
     set title name offset 0, -0.8
