@@ -46,15 +46,15 @@ INLINE double unfused_squares(double x, double y, double z)
 
 #endif
 
-/* quick_sqrt is within 3 units in the last place. quick_sin and quick_cos are within 2^-20 from -pi to pi.
+/* quick_rsqrt is within 2 units in the last place. quick_sin and quick_cos are within 2^-20 from -pi to pi.
  * rough_rsqrt is good to 19 bits, and its low word is zero. */
 #if defined(__CUDA_ARCH__) || defined(__NV_CL_C_VERSION)
 
 #define UNROLL_BY_4 _Pragma("unroll 4")
 
-INLINE float quick_sqrt(float value)
+INLINE float quick_rsqrt(float value)
 {
-    asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(value));
+    asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(value));
     return value;
 }
 
@@ -79,7 +79,7 @@ INLINE double rough_rsqrt(double value)
 #else
 
 #define UNROLL_BY_4 /* PoCL warns when it cannot */
-#define quick_sqrt(value) sqrt(value)
+#define quick_rsqrt(value) rsqrt(value)
 #define quick_sin(angle) sin(angle)
 #define quick_cos(angle) cos(angle)
 #define rough_rsqrt(value) double_of_words(high_word(rsqrt(value)), 0)

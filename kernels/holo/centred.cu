@@ -2,9 +2,10 @@
  *
  * Points are measured from the tile's first source. Then |t - s|^2 = |t|^2 + |s|^2 - 2 t.s takes four
  * operations. It loses at most a factor of nine to cancellation if |t| >= 2 |s|. A target for which that
- * fails with any source of the tile takes differences instead. With r a rough reciprocal root and q = d^2
- * r^2, d is d^2 r (3/8) ((q - 5/3)^2 + 20/9) to third order. The unit of length absorbs the 3/8 and the
- * wavelength, so that takes four more.
+ * fails with any source of the tile takes differences instead.
+ *
+ * With r a rough reciprocal root and q = d^2 r^2, d is d^2 r (3/8) ((q - 5/3)^2 + 20/9) to third order. The
+ * unit of length absorbs the 3/8 and the wavelength, so that takes four more.
  *
  * Layout:   sources[], targets[] -> field[target].
  * Mapping:  as registers.h. A target's field does not depend on which others share its thread.
@@ -35,18 +36,24 @@ INLINE double square_by_differences(struct local_point source, struct local_poin
 {
     double x = fma(0.5, source.x, target.x), y = fma(0.5, source.y, target.y),
            z = fma(0.5, source.z, target.z);
-    return fma(x, x, fma(y, y, z * z));
+    return fma(x, x, fma(y, y, fma(z, z, 0x1p-120))); /* in the range of a float, however near */
 }
 
 INLINE void add_term(struct staged source, struct local_point target, bool is_far, float *re, float *im)
 {
     double part = fma(source.at.y, target.y, fma(source.at.z, target.z, source.at.square + target.square));
     double square = is_far ? fma(source.at.x, target.x, part) : square_by_differences(source.at, target);
+#if FLOAT_ROOT
+    float narrow = quick_rsqrt(rough_to_float(square));
+    uint32_t high = (bits_of_float(narrow) >> 3) + EXPONENT_GAP;
+#else
+    uint32_t high = high_word(rough_rsqrt(square));
+    float narrow = rough_to_float(double_of_words(high, 0));
+#endif
     /* Any low word will do, and one that is finished with saves clearing a register. */
-    double reciprocal = double_of_words(high_word(rough_rsqrt(square)), low_word(part));
+    double reciprocal = double_of_words(high, low_word(part));
     double rough = square * reciprocal, shifted = fma(rough, reciprocal, -5.0 / 3);
-    add_wave(fma(rough, fma(shifted, shifted, 20.0 / 9), source.turns),
-             source.amplitude * rough_to_float(reciprocal), re, im);
+    add_wave(fma(rough, fma(shifted, shifted, 20.0 / 9), source.turns), source.amplitude * narrow, re, im);
 }
 
 /* The high words of squares order them, to within a part in a million. */

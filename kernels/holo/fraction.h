@@ -12,11 +12,13 @@ INLINE double offset_turns(double phase)
     return phase * (0.5 / HOLO_PI) + 0.5 + 805306368.0;
 }
 
-/* A rough root is all in the high word, so moving the exponent converts it. A conversion proper would queue
+#define EXPONENT_GAP ((1023u - 127u) << 20)
+
+/* Moving the exponent of the high word converts a positive value, to 20 bits. A conversion proper would queue
  * for the same unit as sines do. */
 INLINE float rough_to_float(double value)
 {
-    return float_of_bits((high_word(value) - ((1023u - 127u) << 20)) << 3);
+    return float_of_bits((high_word(value) - EXPONENT_GAP) << 3);
 }
 
 /* One, plus the fraction that is in a word's last 23 bits. */

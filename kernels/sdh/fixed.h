@@ -22,7 +22,8 @@ INLINE uint32_t fixed_distance(float4 a, float4 b, float4 period)
 {
     float x = narrow_separation(a.x, b.x, period.x), y = narrow_separation(a.y, b.y, period.y),
           z = narrow_separation(a.z, b.z, period.z);
-    return bits_of_float(quick_sqrt(fma(x, x, fma(y, y, z * z))) + OFFSET);
+    float square = fma(x, x, fma(y, y, fma(z, z, 0x1p-100f))); /* never zero */
+    return bits_of_float(fma(square, quick_rsqrt(square), OFFSET));
 }
 
 /* Keeps the smallest fraction of several, in a form that only least_is_doubtful reads. Start with all ones.

@@ -6,6 +6,8 @@
  *     1 uB    from rounding their difference;
  *     1.5 uB  from three roundings in the sum of squares, which the root halves;
  *     6 uB    from a root within 3 units in the last place:  9.5 uB in all.
+ * The kernels' root is the square times a reciprocal root within 2 units (4u), with the product not rounded.
+ * They add 2^-100 to the square, which moves the root by 2^-50 at most.
  * A periodic box has a diagonal under 2B. The first two terms double, and rounding the period (2 uB) and
  * the gap to the image (1 uB) join them: 14.5 uB. Terms in u^2, underflow, and the roundings in double (the
  * reference's included) are far below 0.5 uB, so the bounds are 10 uB and 15 uB.

@@ -29,6 +29,7 @@ compare() {
     for parameter in block_size targets_per_thread; do
         compare holo v0.6 v0.7 v0.8 --set "$parameter=all" --sources 2003 --targets 4099 --fast 0,1
     done
+    compare holo v0.8 --set float_root=all
     compare holo v0.3 v0.4 --set lanes=all --set block_size=32,512 --sources 2003 --targets 4099 --pattern cloud
 }
 

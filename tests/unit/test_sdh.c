@@ -53,11 +53,12 @@ static void an_edge_belongs_to_the_bucket_above_and_images_count(void **state)
     assert_memory_equal(counts, ((int64_t[]){0, 3, 0, 0, 0}), 5 * sizeof *counts);
 }
 
-/* The kernels' arithmetic for the first two points, with a root that is off by up to `ulps` + 1/2. */
-static float float_distance(const struct sdh_input *input, bool is_fused, int ulps)
+/* The kernels' arithmetic for the first two points, or unfused, the host's. The root is off by `ulps` more
+ * than rounding. */
+static double float_distance(const struct sdh_input *input, bool is_fused, int ulps)
 {
     const struct sdh_frame *frame = &input->frame;
-    float square = 0;
+    float square = is_fused ? 0x1p-100f : 0;
     for (int axis = 0; axis < 3; axis++) {
         float ends[2], period = (float)(frame->extent[axis] / frame->width);
         for (int i = 0; i < 2; i++)
@@ -67,10 +68,10 @@ static float float_distance(const struct sdh_input *input, bool is_fused, int ul
         gap = input->is_periodic ? fminf(gap, period - gap) : gap;
         square = is_fused ? fmaf(gap, gap, square) : (float)((double)gap * gap) + square;
     }
-    float root = sqrtf(square);
+    float root = (float)pow(square, is_fused ? -0.5 : 0.5);
     for (int i = 0; i < abs(ulps); i++)
         root = nextafterf(root, ulps < 0 ? 0 : INFINITY);
-    return root;
+    return is_fused ? (double)square * root : root;
 }
 
 static double true_distance(const struct sdh_input *input)
@@ -113,10 +114,10 @@ static void float_stays_within_its_bound_and_decides_only_what_it_can(void **sta
             continue;
         struct screen screen = screen_of(input.buckets, input.is_periodic);
         double distance = true_distance(&input);
-        float rough = float_distance(&input, trial % 2, trial % 5 - 2),
-              one = (float)(1 << screen.fraction_bits);
+        double rough = float_distance(&input, trial % 2, trial % 5 - 2);
+        float one = (float)(1 << screen.fraction_bits);
         require(fabs(rough - distance) <= screen_error(input.buckets, input.is_periodic));
-        float sum = rough + (float)((1 << 23) + screen.margin) / one;
+        float sum = (float)(rough + (float)((1 << 23) + screen.margin) / one);
         int64_t fixed = (int64_t)(sum * one) - (1 << 23), bucket = fixed >> screen.fraction_bits;
         bool is_sure = fixed % (int64_t)one >= 2 * (int64_t)screen.margin;
         require(bucket <= input.buckets && (!is_sure || bucket == (int64_t)distance));

@@ -1,5 +1,8 @@
 #include "variants/holo/steps.h"
 
+static const struct parameter float_root = {
+    "float_root", "1 takes the rough reciprocal root in float, 0 in double", 1, CHOICES(0, 1), {0}};
+
 static void describe(struct plan *plan)
 {
     holo_require_fast(plan);
@@ -13,6 +16,6 @@ const struct variant holo_v0_8 = {
     .idea = "Fewer operations in double, in each tile's own frame",
     .file = __FILE__,
     .backends = BACKEND_CUDA | BACKEND_OPENCL,
-    .parameters = PARAMETERS(&holo_block_size, &holo_targets_per_thread),
+    .parameters = PARAMETERS(&holo_block_size, &holo_targets_per_thread, &float_root),
     .describe = describe,
 };
