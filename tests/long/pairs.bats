@@ -47,3 +47,16 @@ compare() {
         OMP_NUM_THREADS=1 script -qec "'$FAST' $arguments --device cpu" /dev/null | grep -a '/100, .* left'
     done
 }
+
+@test "a large histogram's answer is cached for its own input, and a damaged one is made again" {
+    export XDG_CACHE_HOME=$PWD/cache
+    check=(compare sdh cpu --size 45000 --pattern classic)
+    "${check[@]}"
+    entry=$(echo cache/harness/*.counts)
+    cp "$entry" sound
+    printf x | dd of="$entry" bs=1 seek=7 conv=notrunc
+    "${check[@]}"
+    cmp "$entry" sound
+    "${check[@]}" --seed 2
+    [ "$(find cache -name '*.counts' | wc -l)" -eq 2 ]
+}
