@@ -7,3 +7,7 @@ $(BUILD)/objects/reference/sdh.o: PROJECT_CFLAGS += -ffp-contract=off
 $(addprefix $(BUILD)/objects/,reference/sdh_brackets.o kernels/sdh/host.o kernels/holo/host.o): \
     PROJECT_CFLAGS += -fno-math-errno -fno-trapping-math
 $(BUILD)/objects/kernels/holo/host.o: PROJECT_CFLAGS += -ffp-contract=fast
+
+.PHONY: holo-figures
+holo-figures: $(HARNESS) ## redraw the projector's example pictures and its estimator's error
+	scripts/holo_figures.sh $(HARNESS)
