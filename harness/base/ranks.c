@@ -12,20 +12,25 @@ struct ranks ranks_self(void)
     return self;
 }
 
-/* How many processes the launcher started: Open MPI's mpirun, MPICH's, or srun. */
+/* How many processes the launcher started: Open MPI's mpirun, MPICH's, or srun. 0 without one. */
 static int launched_count(void)
 {
     static const char *const variables[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"};
     const char *wish = getenv("HARNESS_MPI");
     if (wish && text_equal(wish, "0"))
-        return 1;
+        return 0;
     for (size_t i = 0; i < COUNT_OF(variables); i++) {
         const char *text = getenv(variables[i]);
         int64_t count;
         if (text && text_to_integer(text, &count) && count >= 1 && count <= INT32_MAX)
             return (int)count;
     }
-    return 1;
+    return 0;
+}
+
+bool ranks_are_launched(void)
+{
+    return launched_count() > 0;
 }
 
 #ifdef MPI_LIBRARY
@@ -247,5 +252,5 @@ bool ranks_has_message(int from_rank, int tag)
 bool ranks_start(struct error *error)
 {
     int launched = launched_count();
-    return launched == 1 || self.count > 1 || join(launched, error);
+    return launched <= 1 || self.count > 1 || join(launched, error);
 }

@@ -17,6 +17,9 @@ bool ranks_start(struct error *error);
 /* Rank 0 of 1 until ranks_start says otherwise. */
 struct ranks ranks_self(void);
 
+/* True under a launcher, also of one process. */
+bool ranks_are_launched(void);
+
 /* main calls this last. With status 0 it waits for the other ranks; any other ends the whole job with it. */
 void ranks_stop(int exit_status);
 

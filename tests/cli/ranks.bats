@@ -7,11 +7,11 @@ launch() {
     OMPI_MCA_btl=self,vader timeout 100 mpirun --allow-run-as-root --oversubscribe --bind-to none "$@"
 }
 
-@test "2 and 3 ranks write what one process writes" {
+@test "1, 2 and 3 ranks write what one process writes" {
     simulate wide.vdif --antennas 3 --channels 16 --spectra 20000
     simulate narrow.vdif --antennas 2 --channels 1 --spectra 40000 --frame-spectra 1000
     truncate -s -100 wide.vdif narrow.vdif
-    for case in 2,wide,npy 3,wide,uvh5 2,narrow,uvh5 3,narrow,npy; do
+    for case in 1,wide,npy 2,wide,npy 3,wide,uvh5 2,narrow,uvh5 3,narrow,npy; do
         IFS=, read -r ranks name type <<<"$case"
         exits 0 harness correlate "$name.vdif" -o "one.$type" --integrate 7000 --device cpu
         exits 0 launch -n "$ranks" "$FAST" correlate "$name.vdif" -o "many.$type" --integrate 7000 --device cpu --json

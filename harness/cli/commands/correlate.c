@@ -188,7 +188,7 @@ static bool run(struct session *session, struct error *error)
     struct sink sink = gather_sink(&session->gather);
     bool ok = correlation_run(&session->correlation, &sink, &session->tally, error);
     progress_hide(&session->progress);
-    if (!ok || ranks_self().count == 1)
+    if (!ok || !ranks_are_launched())
         return ok;
     cJSON *line = start_line(session, "rank");
     cJSON_AddStringToObject(line, "device_id", session->correlation.choice.device.id);
