@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "harness/base/text.h"
+#include "harness/spec/spec.h"
 
 /* "1,2,3" as a list of numbers. */
 static cJSON *parse_list(const char *name, const char *text, struct error *error)
@@ -205,6 +206,10 @@ bool flags_view_scope(const struct invocation *invocation, enum results_scope sc
 {
     *source = (struct view_source){0};
     struct view_request *request = &source->request;
+    if (option_is_given(invocation, "workload") &&
+        text_equal(option_text(invocation, "workload"), USER_WORKLOAD))
+        return FAIL(error, ERROR_INPUT,
+                    "users' kernels have no ladder to show; use best, explain, history or report");
     const struct workload *workload = workload_find(option_text(invocation, "workload"), error);
     struct values given;
     if (!workload || !flags_shape(invocation, &given, error) ||

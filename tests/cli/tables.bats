@@ -83,3 +83,7 @@ row() {
         diff -r "$ROOT/$page" "copy/$page"
     done
 }
+
+@test "a table of users' kernels points to the commands that show them" {
+    refuses 2 'use best, explain' harness table --workload user
+}
