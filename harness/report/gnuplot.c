@@ -87,19 +87,40 @@ void figure_end_data(struct figure *figure)
     fputs("END_OF_DATA\n", figure->stream);
 }
 
+/* Ours, in a UTF-8 locale: the scripts are UTF-8, and in the C locale gnuplot warns about that. */
+static char **make_environment(struct error *error)
+{
+    size_t count = 0;
+    while (environ[count])
+        count++;
+    char **environment = allocate(count + 2, sizeof *environment, error), **next = environment;
+    if (!environment)
+        return NULL;
+    *next++ = "LC_ALL=C.UTF-8";
+    for (size_t i = 0; i < count; i++)
+        if (!text_starts_with(environ[i], "LC_ALL="))
+            *next++ = environ[i];
+    *next = NULL;
+    return environment;
+}
+
 static bool run_gnuplot(FILE *commands, FILE *picture, struct error *error)
 {
+    char **environment = make_environment(error);
     posix_spawn_file_actions_t actions;
-    if (posix_spawn_file_actions_init(&actions) != 0)
+    if (!environment || posix_spawn_file_actions_init(&actions) != 0) {
+        free(environment);
         return FAIL_MEMORY(error);
+    }
     pid_t pid = 0;
     int status = 0, result = posix_spawn_file_actions_adddup2(&actions, fileno(commands), STDIN_FILENO);
     if (!result)
         result = posix_spawn_file_actions_adddup2(&actions, fileno(picture), STDOUT_FILENO);
     if (!result)
         result = posix_spawnp(&pid, "gnuplot", &actions, NULL,
-                              (char *[]){"gnuplot", "-d", "/dev/stdin", NULL}, environ);
+                              (char *[]){"gnuplot", "-d", "/dev/stdin", NULL}, environment);
     posix_spawn_file_actions_destroy(&actions);
+    free(environment);
     if (result)
         return FAIL(error, ERROR_SYSTEM, "cannot run gnuplot: %s; install it (Debian: gnuplot-nox)",
                     strerror(result));

@@ -58,7 +58,7 @@ row() {
     for point in '128 1000 0.1' '256 1000 0.2' '128 45000 2' '256 45000 1'; do
         row v0.1 $point 1 ".device = \"$name\" | .stages_ms[\"$name\"] = 0.1"
     done | harness import -
-    exits 0 harness plot -o pictures
+    LC_ALL=C exits 0 harness plot -o pictures
     [ ! -s err ]
     for chart in history stages heatmap length; do
         grep -qF '`touch hacked`' pictures/*-$chart.svg
