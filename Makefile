@@ -52,7 +52,7 @@ setup: ## install the packages that building and running need
 
 demo: setup ## set up, build, sweep every step, print the table and draw the plots
 	@$(MAKE) $(JOBS) all
-	$(HARNESS) --variant all --sweep
+	$(HARNESS) --variant all --sweep --sample-seconds 0.02
 	$(HARNESS) table
 	@$(MAKE) plots
 
