@@ -180,6 +180,24 @@ cJSON *records_collect(struct store *store, const char *kind, sqlite3_stmt *quer
     return NULL;
 }
 
+bool records_visit(struct store *store, const char *kind, sqlite3_stmt *query, record_visitor *visit,
+                   void *context, struct error *error)
+{
+    bool ok = query != NULL;
+    sqlite3_reset(query);
+    while (store_next(store, query, &ok, error)) {
+        cJSON *record = record_read(query, kind);
+        ok = visit(record, context, error);
+        cJSON_Delete(record);
+    }
+    return ok;
+}
+
+bool record_print(cJSON *record, void *stream, struct error *error)
+{
+    return json_print_line(stream, record, error);
+}
+
 cJSON *records_query(struct store *store, const char *kind, const char *sql, const char *const *texts,
                      struct error *error)
 {

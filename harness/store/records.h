@@ -46,3 +46,10 @@ struct timestamp timestamp_now(void);
 
 /* Is lent one record of many. */
 typedef bool record_visitor(cJSON *record, void *context, struct error *error);
+
+/* Runs a query from its start, and shows each row as a record. A NULL query has failed already. */
+bool records_visit(struct store *store, const char *kind, sqlite3_stmt *query, record_visitor *visit,
+                   void *context, struct error *error);
+
+/* A visitor that writes JSON lines to a FILE. */
+bool record_print(cJSON *record, void *stream, struct error *error);

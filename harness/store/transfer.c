@@ -20,12 +20,7 @@ static bool visit_kind(struct store *store, const struct record_kind *kind, reco
     char sql[128];
     text_format(sql, sizeof sql, "SELECT * FROM %s ORDER BY id", kind->table);
     sqlite3_stmt *query = store_prepare(store, sql, NULL, error);
-    bool ok = query != NULL;
-    while (store_next(store, query, &ok, error)) {
-        cJSON *record = record_read(query, kind->name);
-        ok = visit(record, context, error);
-        cJSON_Delete(record);
-    }
+    bool ok = records_visit(store, kind->name, query, visit, context, error);
     sqlite3_finalize(query);
     return ok;
 }
@@ -38,14 +33,9 @@ static bool visit_log(struct store *store, record_visitor *visit, void *context,
     return ok && store_execute(store, "COMMIT", error);
 }
 
-static bool print_record(cJSON *record, void *stream, struct error *error)
-{
-    return json_print_line(stream, record, error);
-}
-
 bool store_export(struct store *store, FILE *stream, struct error *error)
 {
-    return visit_log(store, print_record, stream, error);
+    return visit_log(store, record_print, stream, error);
 }
 
 static bool check_measurement(const cJSON *record, struct error *error)

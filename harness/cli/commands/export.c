@@ -3,15 +3,10 @@
 #include "harness/exchange/writers.h"
 #include "harness/store/transfer.h"
 
-static bool print_record(cJSON *record, void *stream, struct error *error)
-{
-    return json_print_line(stream, record, error);
-}
-
 static bool write_lines(const struct selection *selection, FILE *stream, struct error *error)
 {
     if (selection_is_partial(selection))
-        return selection_visit(selection, (record_visitor *[]){print_record, NULL}, stream, error);
+        return selection_visit(selection, (record_visitor *[]){record_print, NULL}, stream, error);
     struct store *store = store_open(selection->db_path, STORE_READ, error);
     bool ok = store && store_export(store, stream, error);
     store_close(store);
