@@ -27,3 +27,10 @@ static inline int64_t round_up(int64_t value, int64_t multiple)
 {
     return divide_up(value, multiple) * multiple;
 }
+
+/* Ascending order, for qsort. */
+static inline int compare_doubles(const void *first, const void *second)
+{
+    double a = *(const double *)first, b = *(const double *)second;
+    return (a > b) - (a < b);
+}

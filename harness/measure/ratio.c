@@ -44,11 +44,6 @@ struct ratio_text ratio_describe(const cJSON *object)
     return result;
 }
 
-static int ascending(const void *a, const void *b)
-{
-    return *(const double *)a < *(const double *)b ? -1 : *(const double *)a > *(const double *)b;
-}
-
 /* How many of the smallest values lie outside the interval, or -1 if even their range covers under 95%. The
  * binomial terms are logarithms, since 2^-count underflows. */
 static int count_outside(int count)
@@ -68,7 +63,7 @@ struct ratio median_of(const double *values, int count)
     assert(count > 0 && count <= PAIRS_MAX);
     double sorted[PAIRS_MAX];
     memcpy(sorted, values, (size_t)count * sizeof *values);
-    qsort(sorted, (size_t)count, sizeof *sorted, ascending);
+    qsort(sorted, (size_t)count, sizeof *sorted, compare_doubles);
     int outside = count_outside(count);
     return (struct ratio){(sorted[(count - 1) / 2] + sorted[count / 2]) / 2,
                           outside < 0 ? NAN : sorted[outside],

@@ -9,12 +9,6 @@
 enum { FEWEST = 3, FEWEST_TIGHT = 15, STAGE_RUNS = 21 };
 static const double TIGHT_FRACTION = 0.005, TIMER_RESOLUTION_MS = 0.0001;
 
-static int compare_doubles(const void *a, const void *b)
-{
-    double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
-}
-
 /* The largest k for which the k-th smallest of n samples is above the true median at most 2.5% of the time.
  */
 static int interval_rank(int n)

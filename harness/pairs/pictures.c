@@ -17,18 +17,12 @@ struct pixel {
     int64_t points;
 };
 
-static int order_doubles(const void *first, const void *second)
-{
-    const double *a = first, *b = second;
-    return (*a > *b) - (*a < *b);
-}
-
 /* A pixel for each distinct value where values repeat, as in a grid; else a few points to a pixel. */
 static struct axis fit_axis(const struct plane *plane, bool is_y, double *values)
 {
     for (int64_t i = 0; i < plane->count; i++)
         values[i] = is_y ? plane->positions[i].y : plane->positions[i].x;
-    qsort(values, (size_t)plane->count, sizeof *values, order_doubles);
+    qsort(values, (size_t)plane->count, sizeof *values, compare_doubles);
     int64_t pixels = 1;
     for (int64_t i = 1; i < plane->count; i++)
         pixels += values[i] != values[i - 1];

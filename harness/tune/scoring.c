@@ -5,12 +5,6 @@
 
 #include "harness/base/clock.h"
 
-static int compare_doubles(const void *first, const void *second)
-{
-    double a = *(const double *)first, b = *(const double *)second;
-    return (a > b) - (a < b);
-}
-
 static int64_t choose(struct scoring *scoring, struct search *search)
 {
     double start_ms = clock_thread_ms();
