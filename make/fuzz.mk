@@ -1,0 +1,31 @@
+# libFuzzer on the readers of recordings and on the specs' expressions.
+
+FUZZ_CC      ?= clang
+FUZZ_SECONDS ?= 60
+FUZZERS      := $(BUILD)/fuzz/readers $(BUILD)/fuzz/expression
+
+.PHONY: fuzz fuzz-expression
+
+fuzz: $(HARNESS) $(BUILD)/fuzz/readers fuzz-expression ## fuzz each reader for FUZZ_SECONDS; what it finds is kept in build/fuzz/
+	tests/fuzz/run.sh $(BUILD) $(BUILD)/fuzz -max_total_time=$(FUZZ_SECONDS)
+
+fuzz-expression: $(BUILD)/fuzz/expression ## fuzz the specs' expressions for FUZZ_SECONDS
+	$< -dict=tests/fuzz/expression.dict -max_len=256 -timeout=20 -artifact_prefix=$<- -max_total_time=$(FUZZ_SECONDS)
+
+$(BUILD)/fuzz/readers: FUZZ_FLAGS := -fopenmp
+$(BUILD)/fuzz/readers: $(wildcard harness/io/*.h) $(addprefix harness/io/,$(addsuffix .c,calendar dada decode \
+    file_order flat guppi keys raw reader recording selection shuffle stream vdif vdif_frame))
+
+$(BUILD)/fuzz/expression: FUZZ_FLAGS := -lcjson -lcrypto
+$(BUILD)/fuzz/expression: $(wildcard harness/tune/*.h harness/tune/expression_*.c) harness/tune/datum.c \
+    $(addprefix harness/base/,digest.c files.c json.c)
+
+$(FUZZERS): $(BUILD)/fuzz/%: tests/fuzz/%.c harness/base/error.c harness/base/text.c
+	@echo "link $@"
+	@mkdir -p $(@D)
+	@$(FUZZ_CC) -I. -D_GNU_SOURCE -std=c11 -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
+	    $(filter %.c,$^) $(FUZZ_FLAGS) -lm -o $@
+
+ifneq ($(shell command -v $(FUZZ_CC)),)
+test-programs: $(BUILD)/fuzz/readers
+endif
