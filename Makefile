@@ -23,7 +23,7 @@ CATALOG    := $(filter harness/workloads/% variants/% $(EXTRA_DIRECTORIES:=/%),$
 COMMANDS   := $(filter harness/cli/commands/%,$(SOURCES))
 EMBEDDED   := $(filter %.c %.h %.cu %.json,$(call find,kernels variants reference $(EXTRA_DIRECTORIES))) \
               $(wildcard plots/*.gp) results/published.json
-GENERATED  := $(addprefix $(BUILD)/generated/,registry.c commands.c embedded.c version.c)
+GENERATED  := $(addprefix $(BUILD)/generated/,registry.c commands.c views.c embedded.c version.c)
 OBJECTS    := $(SOURCES:%.c=$(BUILD)/objects/%.o) $(GENERATED:.c=.o)
 CLI_OBJECTS := $(filter $(BUILD)/objects/harness/cli/% %/commands.o,$(OBJECTS))
 LIBRARY_OBJECTS := $(filter-out $(CLI_OBJECTS),$(OBJECTS))
@@ -85,6 +85,8 @@ $(BUILD)/generated/registry.c: FORCE
 	@scripts/generate.sh registry $@ $(CATALOG)
 $(BUILD)/generated/commands.c: FORCE
 	@scripts/generate.sh commands $@ $(COMMANDS)
+$(BUILD)/generated/views.c: FORCE
+	@scripts/generate.sh views $@ $(filter harness/apps/%,$(SOURCES))
 $(BUILD)/generated/embedded.c: FORCE
 	@scripts/generate.sh embed $@ $(EMBEDDED)
 $(BUILD)/generated/version.c: FORCE

@@ -13,11 +13,11 @@ fuzz-expression: $(BUILD)/fuzz/expression ## fuzz the specs' expressions for FUZ
 	$< -dict=tests/fuzz/expression.dict -max_len=256 -timeout=20 -artifact_prefix=$<- -max_total_time=$(FUZZ_SECONDS)
 
 $(BUILD)/fuzz/readers: FUZZ_FLAGS := -fopenmp
-$(BUILD)/fuzz/readers: $(wildcard harness/io/*.h) $(addprefix harness/io/,$(addsuffix .c,calendar dada decode \
+$(BUILD)/fuzz/readers: $(wildcard harness/recording/*.h) $(addprefix harness/recording/,$(addsuffix .c,calendar dada decode \
     file_order flat guppi keys raw reader recording selection shuffle stream vdif vdif_frame))
 
 $(BUILD)/fuzz/expression: FUZZ_FLAGS := -lcjson -lcrypto
-$(BUILD)/fuzz/expression: $(wildcard harness/tune/*.h harness/tune/expression_*.c) harness/tune/datum.c \
+$(BUILD)/fuzz/expression: $(wildcard harness/space/*.h harness/space/expression_*.c) harness/space/datum.c \
     $(addprefix harness/base/,digest.c files.c json.c)
 
 $(FUZZERS): $(BUILD)/fuzz/%: tests/fuzz/%.c harness/base/error.c harness/base/text.c

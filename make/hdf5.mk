@@ -14,6 +14,6 @@ without-hdf5:
 	@echo "No HDF5 (set HDF5_FLAGS; Debian: libhdf5-dev and pkg-config): UVH5 output is left out." >&2
 endif
 
-$(BUILD)/objects/harness/io/hdf5_file.o: $(BUILD)/generated/hdf5
+$(BUILD)/objects/harness/apps/correlate/hdf5_file.o: $(BUILD)/generated/hdf5
 $(BUILD)/generated/hdf5: FORCE
 	@scripts/generate.sh text $@ '$(HDF5_FILE)'

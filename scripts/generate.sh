@@ -2,6 +2,7 @@
 # Writes the C files that the build generates. A file is touched only when its text changes.
 #   generate.sh registry OUT FILE...   lists the workloads and variants that the files define
 #   generate.sh commands OUT FILE...   lists the commands that the files define
+#   generate.sh views    OUT FILE...   lists the views that the files define
 #   generate.sh embed    OUT FILE...   embeds the files as text
 #   generate.sh version  OUT FLAGS     records the commit and the compiler flags
 #   generate.sh text     OUT WORD...   records the words, for other files to depend on
@@ -30,6 +31,11 @@ registry() {
 
 commands() {
     list command all_commands "$@"
+}
+
+views() {
+    echo '#include "harness/report/views.h"'
+    list view_kind app_views "$@"
 }
 
 embed() {
@@ -64,7 +70,7 @@ what=$1 out=$2
 shift 2
 mkdir -p "$(dirname "$out")"
 case $what in
-registry | commands | embed | version) "$what" "$@" >"$out.$$" ;;
+registry | commands | views | embed | version) "$what" "$@" >"$out.$$" ;;
 text) printf '%s\n' "$*" >"$out.$$" ;;
 *) echo "generate.sh: unknown kind $what" >&2 && exit 2 ;;
 esac

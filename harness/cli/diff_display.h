@@ -1,8 +1,8 @@
 /* Prints the rows of a comparison, logged or live. */
 #pragma once
 
+#include "harness/print/sheet.h"
 #include "harness/report/diff.h"
-#include "harness/report/sheet.h"
 
 enum { DIFF_DEFAULT_LIMIT = 50 };
 

@@ -101,7 +101,10 @@ static cJSON *load_definition(const char *path, struct error *error)
     const cJSON *culprit = NULL;
     struct experiment *alone =
         json_file_load(&file, path, error) ? experiment_create(file.root, &culprit, error) : NULL;
-    cJSON *definition = alone ? cJSON_Duplicate(file.root, true) : NULL;
+    const cJSON *table = alone ? json_member(file.root, "table") : NULL;
+    if (table && !view_find(table->valuestring, error))
+        culprit = table;
+    cJSON *definition = alone && !culprit ? cJSON_Duplicate(file.root, true) : NULL;
     if (culprit)
         json_file_blame(&file, culprit, error);
     experiment_destroy(alone);

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "harness/cli/command.h"
+#include "harness/library/choose.h"
 #include "harness/report/views.h"
+#include "harness/run/experiment.h"
 #include "harness/store/filter.h"
 #include "harness/store/runs.h"
-#include "harness/tune/choose.h"
-#include "harness/tune/experiment.h"
 
 /* Writes the options that are given into an experiment's definition, over what it has. */
 bool flags_apply(const struct invocation *invocation, cJSON *definition, struct error *error);

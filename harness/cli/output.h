@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/base/json.h"
-#include "harness/report/sheet.h"
+#include "harness/print/sheet.h"
 
 /* Each element of an array as a line of JSON. */
 bool print_json_lines(const cJSON *rows, struct error *error);

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <sys/resource.h>
 
+#include "harness/base/staged.h"
 #include "harness/base/text.h"
-#include "harness/io/staged.h"
 
 bool recording_flags_either(const struct invocation *invocation, const char *name, const char *first,
                             const char *second, int *choice, struct error *error)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/cli/command.h"
-#include "harness/io/recording.h"
+#include "harness/recording/recording.h"
 
 /* clang-format off */
 #define OPTIONS_OF_RECORDINGS \

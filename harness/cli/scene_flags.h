@@ -1,8 +1,8 @@
 /* The projector's options for generated planes. The letters are those of the original program. */
 #pragma once
 
+#include "harness/apps/holo/scene.h"
 #include "harness/cli/command.h"
-#include "harness/pairs/scene.h"
 
 /* clang-format off */
 #define OPTIONS_OF_SCENES \

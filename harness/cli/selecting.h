@@ -3,7 +3,7 @@
 
 #include "harness/cli/command.h"
 #include "harness/device/info.h"
-#include "harness/exchange/selection.h"
+#include "harness/store/latest.h"
 
 #define OPTIONS_OF_SELECTIONS                                                                                \
     {"workload", "NAME", "only this workload; tuned and imported kernels are in \"user\"", 0},               \

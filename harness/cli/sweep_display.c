@@ -4,10 +4,10 @@
 #include "harness/cli/progress.h"
 #include "harness/cli/tally.h"
 #include "harness/report/view_formats.h"
+#include "harness/run/leaders.h"
+#include "harness/run/sweep.h"
 #include "harness/store/records.h"
 #include "harness/store/run_search.h"
-#include "harness/tune/leaders.h"
-#include "harness/tune/sweep.h"
 
 struct display {
     const struct workload *workload;
@@ -114,11 +114,12 @@ static bool print_table(const struct display *display, const struct experiment *
                         const char *db_path, struct error *error)
 {
     const char *name = json_text(experiment->definition, "table");
-    struct results *results = name[0] ? results_load(db_path, experiment->workload, error) : NULL;
+    const struct view_kind *kind = name[0] ? view_find(name, error) : NULL;
+    struct results *results = kind ? results_load(db_path, experiment->workload, error) : NULL;
     if (!results)
         return !name[0];
     struct view view = {.rows = cJSON_CreateArray()};
-    view_find(name, error)(
+    kind->fill(
         &(struct view_request){.results = results, .shape = results_main_shape(results), .db_path = db_path},
         &view);
     bool ok = view_is_whole(&view, error) &&

@@ -1,7 +1,7 @@
 /* Counts how points ended, and turns that into the command's exit status. */
 #pragma once
 
-#include "harness/measure/status.h"
+#include "harness/store/status.h"
 
 struct tally {
     int64_t counts[STATUS_COUNT + 1];

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "harness/base/text.h"
-#include "harness/exchange/selection.h"
-#include "harness/tune/convergence.h"
+#include "harness/report/convergence.h"
+#include "harness/store/latest.h"
 
 void tuning_display_announce(int64_t total, void *context)
 {

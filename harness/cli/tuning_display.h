@@ -3,7 +3,7 @@
 
 #include "harness/cli/progress.h"
 #include "harness/cli/tally.h"
-#include "harness/tune/objective.h"
+#include "harness/search/objective.h"
 
 struct tuning_display {
     enum objective objective;

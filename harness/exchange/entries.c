@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "harness/base/text.h"
-#include "harness/exchange/selection.h"
 #include "harness/exchange/vocabulary.h"
-#include "harness/tune/reals.h"
+#include "harness/space/reals.h"
+#include "harness/store/latest.h"
 
 static const char *const FIGURES[] = {"resident_ms", "energy_j",    "power_w",
                                       "registers",   "spill_bytes", "shared_bytes"};

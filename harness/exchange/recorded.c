@@ -9,8 +9,8 @@
 #include "harness/exchange/gzip.h"
 #include "harness/exchange/outline.h"
 #include "harness/exchange/vocabulary.h"
+#include "harness/space/reals.h"
 #include "harness/spec/spec.h"
-#include "harness/tune/reals.h"
 
 static const double FAILURE_MS = 1e20; /* what early versions of Kernel Tuner wrote for a failure */
 

@@ -1,7 +1,7 @@
 /* What Kernel Tuner and T4 call the log's statuses and costs. */
 #pragma once
 
-#include "harness/measure/status.h"
+#include "harness/store/status.h"
 
 /* By enum status. Where several share a name, the first is what that name means. */
 static const struct {

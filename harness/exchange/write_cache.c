@@ -2,7 +2,7 @@
 #include "harness/exchange/entries.h"
 #include "harness/exchange/vocabulary.h"
 #include "harness/exchange/writers.h"
-#include "harness/tune/space.h"
+#include "harness/space/space.h"
 
 /* The values as Python prints them, with commas between. */
 static cJSON *cache_key(const struct space *space, const cJSON *configuration)

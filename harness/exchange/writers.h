@@ -1,7 +1,7 @@
 /* Measurements in other programs' formats. */
 #pragma once
 
-#include "harness/exchange/selection.h"
+#include "harness/store/latest.h"
 
 /* Where the records differ in device, variant or a dimension, that is part of each configuration. */
 bool write_t4(const cJSON *records, FILE *stream, struct error *error);

@@ -3,9 +3,9 @@
 #include <locale.h>
 #include <stdlib.h>
 
-#include "harness/dsp/chain_file.h"
 #include "harness/include/xengine.h"
 #include "harness/library/calls.h"
+#include "harness/library/chain_file.h"
 
 struct xengine_block {
     struct chain *chain;

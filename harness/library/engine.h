@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/include/xengine.h"
-#include "harness/tune/choose.h"
+#include "harness/library/choose.h"
 #include "reference/xengine.h"
 
 /* A handle for a choice that is made already. Its shape's length is the spectra correlated at a time. */

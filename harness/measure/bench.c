@@ -8,8 +8,8 @@
 #include "harness/base/text.h"
 #include "harness/measure/ceilings.h"
 #include "harness/measure/resources.h"
-#include "harness/measure/status.h"
 #include "harness/measure/trial.h"
+#include "harness/store/status.h"
 
 enum { WINDOW_BYTES = 32 << 20, STATIONS_MAX = 2 * DEVICES_MAX + 1 };
 

@@ -7,7 +7,7 @@
 #include <sys/types.h>
 
 #include "harness/measure/bench.h"
-#include "harness/measure/ratio.h"
+#include "harness/store/ratio.h"
 
 enum { DUEL_SIDES_MAX = 3, DUEL_SOCKET = 3 };
 

@@ -13,7 +13,7 @@
 
 #include "harness/base/clock.h"
 #include "harness/base/text.h"
-#include "harness/measure/status.h"
+#include "harness/store/status.h"
 
 enum { READ_BYTES = 1 << 16, EXIT_GRACE_MS = 10000 };
 

@@ -47,15 +47,6 @@ void cells_speed(struct sheet *sheet, const cJSON *record)
     sheet_figure(sheet, json_number(record, "resident_ms"));
 }
 
-struct device_label device_label(const cJSON *record)
-{
-    struct device_label label;
-    text_format(label.text, sizeof label.text, "%s%s", json_text(record, "device"),
-                text_equal(json_text(record, "backend"), "opencl") ? " (OpenCL)" : "");
-    text_flatten(label.text);
-    return label;
-}
-
 struct series_label series_label(const cJSON *record)
 {
     struct values_text shape = values_describe_json(json_member(record, "shape"));

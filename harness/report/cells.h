@@ -1,8 +1,8 @@
 /* Members of records as cells of a sheet. A missing member gives an empty cell. */
 #pragma once
 
-#include "harness/base/json.h"
-#include "harness/report/sheet.h"
+#include "harness/print/sheet.h"
+#include "harness/store/records.h"
 
 /* The headings end with NULL. */
 void cells_text_columns(struct sheet *sheet, const char *const *headings);
@@ -15,12 +15,6 @@ void cell_values(struct sheet *sheet, const cJSON *record, const char *key);
 
 /* Three cells: "median_ms", "rate" and "resident_ms". */
 void cells_speed(struct sheet *sheet, const cJSON *record);
-
-/* The record's device, with its back end where that is not the obvious one. */
-struct device_label {
-    char text[200];
-};
-struct device_label device_label(const cJSON *record);
 
 /* "WORKLOAD VARIANT on DEVICE, SHAPE" */
 struct series_label {

@@ -6,7 +6,7 @@
 #include "harness/base/text.h"
 #include "harness/report/charts.h"
 #include "harness/report/resident.h"
-#include "harness/tune/axes.h"
+#include "harness/space/axes.h"
 
 static int64_t length_of(const struct chart_request *request, const struct result *result)
 {

@@ -33,23 +33,24 @@ static void make_slug(char *slug, size_t size, const char *name)
     slug[length - (length > 0 && slug[length - 1] == '-')] = '\0';
 }
 
-bool chart_save(struct figure *figure, const char *script, const char *const names[3], const char *directory,
-                FILE *listing, int *file_count, struct error *error)
+bool chart_save(struct figure *figure, const char *script, const char *const names[3],
+                struct picture_folder *folder, struct error *error)
 {
     static const char *const formats[] = {"svg", "png"};
     char slug[128], path[PATH_MAX];
     make_slug(slug, sizeof slug, names[1]);
-    for (size_t i = 0; i < COUNT_OF(formats); i++, ++*file_count) {
-        text_format(path, sizeof path, "%s/%s-%s-%s.%s", directory, names[0], slug, names[2], formats[i]);
-        if (!directory_make(directory, error) || !figure_draw(figure, script, path, error))
+    for (size_t i = 0; i < COUNT_OF(formats); i++, folder->file_count++) {
+        text_format(path, sizeof path, "%s/%s-%s-%s.%s", folder->directory, names[0], slug, names[2],
+                    formats[i]);
+        if (!directory_make(folder->directory, error) || !figure_draw(figure, script, path, error))
             return false;
-        fprintf(listing, "%s\n", path);
+        fprintf(folder->listing, "%s\n", path);
     }
     return true;
 }
 
-static bool draw_chart(const struct chart_request *request, const struct chart *chart, const char *directory,
-                       FILE *listing, int *file_count, struct error *error)
+static bool draw_chart(const struct chart_request *request, const struct chart *chart,
+                       struct picture_folder *folder, struct error *error)
 {
     const struct workload *workload = request->view.results->workload;
     struct figure figure;
@@ -59,16 +60,14 @@ static bool draw_chart(const struct chart_request *request, const struct chart *
     figure_set_text(&figure, "device", "%s", request->device);
     figure_set_text(&figure, "unit", "%s", workload->unit);
     figure_set_text(&figure, "length_name", "%s", workload->length);
-    bool ok =
-        !chart->fill(request, &figure) ||
-        chart_save(&figure, chart->script, (const char *[]){workload->name, request->device, chart->name},
-                   directory, listing, file_count, error);
+    bool ok = !chart->fill(request, &figure) ||
+              chart_save(&figure, chart->script,
+                         (const char *[]){workload->name, request->device, chart->name}, folder, error);
     figure_close(&figure);
     return ok;
 }
 
-bool charts_draw(const struct view_request *request, const char *directory, FILE *listing, int *file_count,
-                 struct error *error)
+bool charts_draw(const struct view_request *request, struct picture_folder *folder, struct error *error)
 {
     const struct results *results = request->results;
     for (size_t first = 0; first < results->count; first = results_device_end(results, first)) {
@@ -80,7 +79,7 @@ bool charts_draw(const struct view_request *request, const char *directory, FILE
             if (view_shows_variant(request, all.rungs[i]->name))
                 chart.ladder.rungs[chart.ladder.count++] = all.rungs[i];
         for (size_t i = 0; i < COUNT_OF(CHARTS); i++)
-            if (!draw_chart(&chart, &CHARTS[i], directory, listing, file_count, error))
+            if (!draw_chart(&chart, &CHARTS[i], folder, error))
                 return false;
     }
     return true;

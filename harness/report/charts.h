@@ -2,7 +2,7 @@
  * false if the results have nothing for it. */
 #pragma once
 
-#include "harness/report/gnuplot.h"
+#include "harness/print/gnuplot.h"
 #include "harness/report/views.h"
 
 struct chart_request {
@@ -23,14 +23,8 @@ bool chart_roofline(const struct chart_request *request, struct figure *figure);
 bool chart_peers(const struct chart_request *request, struct figure *figure);
 
 /* Draws every chart of every device as DIRECTORY/WORKLOAD-DEVICE-CHART.svg and .png, and lists the files. */
-bool charts_draw(const struct view_request *request, const char *directory, FILE *listing, int *file_count,
-                 struct error *error);
-
-/* The same for the signal-processing blocks together, as the workload "dsp": the chart "study" or "filters".
- */
-bool charts_draw_study(const struct view_request *request, const char *name, const char *directory,
-                       FILE *listing, int *file_count, struct error *error);
+bool charts_draw(const struct view_request *request, struct picture_folder *folder, struct error *error);
 
 /* Draws and lists one chart. The names are its workload's, its device's and its own. */
-bool chart_save(struct figure *figure, const char *script, const char *const names[3], const char *directory,
-                FILE *listing, int *file_count, struct error *error);
+bool chart_save(struct figure *figure, const char *script, const char *const names[3],
+                struct picture_folder *folder, struct error *error);

@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "harness/base/text.h"
-#include "harness/measure/ratio.h"
 #include "harness/report/cells.h"
+#include "harness/store/ratio.h"
 #include "harness/store/records.h"
 #include "harness/store/series.h"
 

@@ -8,9 +8,9 @@
 
 #include "harness/base/embedded.h"
 #include "harness/base/text.h"
+#include "harness/print/gnuplot.h"
+#include "harness/print/html.h"
 #include "harness/report/cells.h"
-#include "harness/report/gnuplot.h"
-#include "harness/report/html.h"
 #include "harness/report/run_sheets.h"
 #include "harness/report/timeline.h"
 #include "harness/store/records.h"

@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "harness/base/text.h"
+#include "harness/print/html.h"
 #include "harness/report/charts.h"
-#include "harness/report/html.h"
 #include "harness/report/page.h"
 #include "harness/report/source_diff.h"
 #include "harness/report/view_formats.h"
@@ -17,11 +17,11 @@ enum { DEVICE_COLUMNS_MAX = SHEET_COLUMNS_MAX - 1 };
 static bool add_view(struct page *page, const struct view_request *request, const char *name,
                      const char *title, struct error *error)
 {
-    view_function *fill = view_find(name, error);
-    if (!fill)
+    const struct view_kind *kind = view_find(name, error);
+    if (!kind)
         return false;
     struct view view = {.rows = cJSON_CreateArray()};
-    fill(request, &view);
+    kind->fill(request, &view);
     bool has_rows = sheet_row_count(&view.sheet) > 0;
     if (has_rows) {
         html_element(page->stream, "h3", "%s", title);
@@ -79,12 +79,12 @@ static bool add_device_figures(struct page *page, const struct view_request *req
     FILE *listing = open_memstream(&paths, &size_bytes);
     if (!listing)
         return FAIL_MEMORY(error);
-    int count = 0;
     struct error reason;
-    if (!page->lacks_figures && !charts_draw(request, page->scratch, listing, &count, &reason))
+    struct picture_folder folder = {.directory = page->scratch, .listing = listing};
+    if (!page->lacks_figures && !charts_draw(request, &folder, &reason))
         page_give_up_figures(page, &reason);
     bool ok = fclose(listing) == 0 || FAIL_MEMORY(error);
-    if (count) {
+    if (folder.file_count) {
         fputs(is_open ? "<details open>" : "<details>", page->stream);
         html_element(page->stream, "summary", "%s", request->device);
         fputs("<div class=figures>\n", page->stream);
@@ -94,7 +94,7 @@ static bool add_device_figures(struct page *page, const struct view_request *req
             ok = html_picture(page->stream, path, basename(path), error);
         unlink(path);
     }
-    fputs(count ? "</div></details>\n" : "", page->stream);
+    fputs(folder.file_count ? "</div></details>\n" : "", page->stream);
     free(paths);
     return ok;
 }

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "harness/report/results.h"
+#include "harness/store/results.h"
 
 bool result_is_on_host(const struct result *result);
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/base/json.h"
-#include "harness/report/sheet.h"
+#include "harness/print/sheet.h"
 
 /* From runs_list. A wide one also has each run's host and command. */
 void sheet_of_runs(struct sheet *sheet, const cJSON *runs, bool is_wide);

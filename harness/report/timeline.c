@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "harness/base/text.h"
-#include "harness/measure/ratio.h"
 #include "harness/report/cells.h"
+#include "harness/store/ratio.h"
 #include "harness/store/records.h"
 #include "harness/store/run_search.h"
 #include "harness/store/series.h"

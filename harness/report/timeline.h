@@ -1,7 +1,7 @@
 /* A variant's speed, commit by commit. */
 #pragma once
 
-#include "harness/report/sheet.h"
+#include "harness/print/sheet.h"
 #include "harness/store/filter.h"
 
 /* Rows of kind "commit" for a record of series_main, in the order first measured; only the last `limit`,

@@ -6,23 +6,45 @@
 
 #include "harness/base/text.h"
 
-view_function *view_find(const char *name, struct error *error)
+static const struct view_kind COMMON_VIEWS[] = {
+    {.name = "history", .fill = view_history, .has_one_shape = true},
+    {.name = "stages", .fill = view_stages, .has_one_shape = true},
+    {.name = "resident", .fill = view_resident},
+    {.name = "shapes", .fill = view_shapes},
+    {.name = "scaling", .fill = view_scaling},
+    {.name = "peers", .fill = view_peers},
+    {.name = "streams", .fill = view_streams},
+};
+
+static const struct view_kind *view_at(size_t index)
 {
-    static const struct {
-        const char *name;
-        view_function *fill;
-    } views[] = {{"history", view_history}, {"stages", view_stages},   {"resident", view_resident},
-                 {"shapes", view_shapes},   {"scaling", view_scaling}, {"peers", view_peers},
-                 {"streams", view_streams}, {"study", view_study},     {"kernels", view_kernels},
-                 {"filters", view_filters}};
-    char known[128] = "";
-    for (size_t i = 0; i < COUNT_OF(views); i++) {
-        if (!name || text_equal(views[i].name, name))
-            return views[i].fill;
-        text_list(known, sizeof known, views[i].name);
+    return index < COUNT_OF(COMMON_VIEWS) ? &COMMON_VIEWS[index] : app_views[index - COUNT_OF(COMMON_VIEWS)];
+}
+
+static const struct view_kind *find(const char *name, bool must_draw, struct error *error)
+{
+    char known[256] = "";
+    const struct view_kind *kind;
+    for (size_t i = 0; (kind = view_at(i)) != NULL; i++) {
+        if (must_draw && !kind->draw)
+            continue;
+        if (!name || text_equal(kind->name, name))
+            return kind;
+        text_list(known, sizeof known, kind->name);
     }
-    FAIL(error, ERROR_INPUT, "unknown view \"%s\"; use one of %s", name, known);
+    FAIL(error, ERROR_INPUT, "%s view \"%s\"; use one of %s",
+         must_draw ? "there is no picture of the" : "unknown", name, known);
     return NULL;
+}
+
+const struct view_kind *view_find(const char *name, struct error *error)
+{
+    return find(name, false, error);
+}
+
+const struct view_kind *view_find_picture(const char *name, struct error *error)
+{
+    return find(name, true, error);
 }
 
 bool view_is_whole(const struct view *view, struct error *error)

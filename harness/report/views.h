@@ -1,8 +1,8 @@
 /* The tables that `harness table` prints. */
 #pragma once
 
-#include "harness/report/results.h"
-#include "harness/report/sheet.h"
+#include "harness/print/sheet.h"
+#include "harness/store/results.h"
 
 struct view_request {
     const struct results *results;
@@ -40,18 +40,32 @@ void view_peers(const struct view_request *request, struct view *view);
 /* Every result whose copies overlap other work, against the link. */
 void view_streams(const struct view_request *request, struct view *view);
 
-/* The signal-processing blocks: where a device pays; their kernels against copies and libraries; and the
- * fastest form of a filter. */
-void view_study(const struct view_request *request, struct view *view);
-void view_kernels(const struct view_request *request, struct view *view);
-void view_filters(const struct view_request *request, struct view *view);
-
 /* False if filling the view failed. */
 bool view_is_whole(const struct view *view, struct error *error);
 
-/* A view by name; NULL names the history. */
-typedef void view_function(const struct view_request *request, struct view *view);
-view_function *view_find(const char *name, struct error *error);
+/* Where pictures go, and where their names are listed. */
+struct picture_folder {
+    const char *directory;
+    FILE *listing;
+    int file_count;
+};
+
+/* What --view names. A program in apps/ adds its own by defining one; the build finds it there. */
+struct view_kind {
+    const char *name;
+    void (*fill)(const struct view_request *request, struct view *view);
+    bool has_one_shape; /* it shows only each variant's best at the request's shape */
+
+    /* Draws the view for `plot --view`. Optional. */
+    bool (*draw)(const struct view_request *request, struct picture_folder *folder, struct error *error);
+};
+
+/* Those of apps/. Ends with NULL. The build generates it. */
+extern const struct view_kind *const app_views[];
+
+/* NULL names the history. */
+const struct view_kind *view_find(const char *name, struct error *error);
+const struct view_kind *view_find_picture(const char *name, struct error *error);
 
 /* What the views share. */
 bool view_shows_device(const struct view_request *request, const char *device);

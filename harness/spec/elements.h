@@ -1,7 +1,7 @@
 /* The types of a kernel's arguments, and comparing arrays of them. */
 #pragma once
 
-#include "harness/tune/datum.h"
+#include "harness/space/datum.h"
 
 struct element_type {
     char kind;      /* as NumPy has it: b, i, u or f */

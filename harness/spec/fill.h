@@ -1,8 +1,8 @@
 /* Where an array's contents come from. */
 #pragma once
 
+#include "harness/space/expression.h"
 #include "harness/spec/elements.h"
-#include "harness/tune/expression.h"
 
 enum fill_kind { FILL_NONE, FILL_CONSTANT, FILL_RANDOM, FILL_GENERATOR, FILL_FILE };
 

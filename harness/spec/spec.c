@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "harness/base/text.h"
+#include "harness/space/reals.h"
 #include "harness/spec/reading.h"
-#include "harness/tune/reals.h"
 
 static bool measure_nothing(const struct values *shape, struct footprint *footprint, struct error *error)
 {

@@ -7,8 +7,8 @@
 
 #include "harness/base/digest.h"
 #include "harness/plan/plan.h"
+#include "harness/space/space.h"
 #include "harness/spec/fill.h"
-#include "harness/tune/space.h"
 
 #define USER_WORKLOAD "user"
 

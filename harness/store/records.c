@@ -237,3 +237,12 @@ struct timestamp timestamp_now(void)
     text_append(stamp.text, sizeof stamp.text, ".%03ldZ", now.tv_nsec / 1000000);
     return stamp;
 }
+
+struct device_label device_label(const cJSON *record)
+{
+    struct device_label label;
+    text_format(label.text, sizeof label.text, "%s%s", json_text(record, "device"),
+                text_equal(json_text(record, "backend"), "opencl") ? " (OpenCL)" : "");
+    text_flatten(label.text);
+    return label;
+}

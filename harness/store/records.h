@@ -38,6 +38,12 @@ cJSON *measurement_read(struct store *store, int64_t id, struct error *error);
 /* A new record of this kind with copies of the members `keys` (ended by NULL), as far as they exist. */
 cJSON *record_excerpt(const cJSON *record, const char *kind, const char *const *keys);
 
+/* The record's device, with its back end where that is not the obvious one. */
+struct device_label {
+    char text[200];
+};
+struct device_label device_label(const cJSON *record);
+
 /* The present time as the log writes it: UTC, to the millisecond. */
 struct timestamp {
     char text[32];

@@ -1,7 +1,7 @@
 /* A selection is one side of a comparison: the measurements of a run, a tag, a commit or a variant. */
 #pragma once
 
-#include "harness/measure/ratio.h"
+#include "harness/store/ratio.h"
 #include "harness/store/run_search.h"
 
 enum selection_kind { SELECT_RUN, SELECT_TAG, SELECT_COMMIT, SELECT_VARIANT, SELECT_COUNT };

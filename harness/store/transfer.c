@@ -8,9 +8,9 @@
 #include "harness/base/digest.h"
 #include "harness/base/files.h"
 #include "harness/base/text.h"
-#include "harness/measure/status.h"
 #include "harness/store/records.h"
 #include "harness/store/sources.h"
+#include "harness/store/status.h"
 
 enum { KINDS_MAX = 8 };
 

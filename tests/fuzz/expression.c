@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "harness/base/text.h"
-#include "harness/tune/expression.h"
+#include "harness/space/expression.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes)
 {

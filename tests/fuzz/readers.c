@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "harness/base/text.h"
-#include "harness/io/decode.h"
+#include "harness/recording/decode.h"
 
 enum { BATCH_SPECTRA = 300, COUNTED_INPUTS_MAX = 64 };
 

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "harness/io/decode.h"
+#include "harness/recording/decode.h"
 
 /* A file that exists until memory_file_close. */
 struct memory_file {

@@ -1,10 +1,10 @@
 /* The choice of a job's variant, from the log or the shipped defaults. */
 #include <unistd.h>
 
-#include "harness/measure/status.h"
+#include "harness/library/choose.h"
 #include "harness/plan/source.h"
 #include "harness/store/records.h"
-#include "harness/tune/choose.h"
+#include "harness/store/status.h"
 #include "harness/workloads/xengine.h"
 #include "tests/unit/testing.h"
 

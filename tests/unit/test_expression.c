@@ -2,7 +2,7 @@
 
 #include "harness/base/random.h"
 #include "harness/base/text.h"
-#include "harness/tune/expression.h"
+#include "harness/space/expression.h"
 #include "tests/unit/testing.h"
 
 static const char *const NAMES[] = {"a", "b", "word"};

@@ -5,7 +5,7 @@
 
 #include "harness/base/random.h"
 #include "harness/base/text.h"
-#include "harness/io/writer.h"
+#include "harness/recording/writer.h"
 #include "reference/fengine.h"
 #include "tests/unit/recordings.h"
 #include "tests/unit/testing.h"

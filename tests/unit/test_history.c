@@ -5,8 +5,8 @@
 #include "harness/base/random.h"
 #include "harness/base/text.h"
 #include "harness/report/source_diff.h"
+#include "harness/run/leaders.h"
 #include "harness/store/store.h"
-#include "harness/tune/leaders.h"
 #include "tests/unit/testing.h"
 
 static int64_t count_rows(struct store *store, const char *query)

@@ -3,7 +3,7 @@
 #include <omp.h>
 #include <string.h>
 
-#include "harness/pairs/estimator.h"
+#include "harness/apps/holo/estimator.h"
 #include "harness/workloads/holo.h"
 #include "tests/unit/testing.h"
 

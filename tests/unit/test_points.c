@@ -1,9 +1,9 @@
 /* Reading points as people save them. */
 #include <string.h>
 
+#include "harness/apps/sdh/points.h"
 #include "harness/base/random.h"
 #include "harness/base/text.h"
-#include "harness/io/points.h"
 #include "tests/unit/testing.h"
 
 static const double VALUES[] = {0.5, -1.25, 2, 300, 4.5, 6};

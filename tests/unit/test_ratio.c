@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "harness/base/random.h"
-#include "harness/measure/ratio.h"
 #include "harness/measure/samples.h"
+#include "harness/store/ratio.h"
 #include "tests/unit/testing.h"
 
 static double uniform(struct random *random)

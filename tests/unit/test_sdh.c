@@ -2,8 +2,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "harness/apps/sdh/histogram.h"
 #include "harness/base/random.h"
-#include "harness/pairs/histogram.h"
 #include "kernels/sdh/host.h"
 #include "kernels/sdh/screen.h"
 #include "reference/sdh_brackets.h"

@@ -1,7 +1,7 @@
 #include <math.h>
 
+#include "harness/search/search.h"
 #include "harness/spec/elements.h"
-#include "harness/tune/search.h"
 #include "tests/unit/testing.h"
 
 static const struct strategy *const STRATEGIES[] = {&model_strategy, &exhaustive_strategy, &random_strategy,

@@ -1,6 +1,6 @@
 /* The VDIF reader, on frames that are put together here word by word. */
 #include "harness/base/random.h"
-#include "harness/io/vdif_frame.h"
+#include "harness/recording/vdif_frame.h"
 #include "tests/unit/recordings.h"
 #include "tests/unit/testing.h"
 

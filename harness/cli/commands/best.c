@@ -1,6 +1,6 @@
 #include "harness/base/text.h"
 #include "harness/cli/selecting.h"
-#include "harness/exchange/winners.h"
+#include "harness/report/winners.h"
 
 static bool print_json(const cJSON *winners, FILE *stream, struct error *error)
 {

@@ -4,7 +4,7 @@
 #include "harness/cli/flags.h"
 #include "harness/cli/progress.h"
 #include "harness/cli/tally.h"
-#include "harness/measure/comparison.h"
+#include "harness/run/comparison.h"
 
 struct display {
     const struct variant_list *variants;

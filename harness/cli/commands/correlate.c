@@ -3,17 +3,17 @@
 #include <string.h>
 #include <sys/resource.h>
 
+#include "harness/apps/correlate/products.h"
+#include "harness/apps/correlate/share.h"
 #include "harness/base/clock.h"
 #include "harness/base/embedded.h"
 #include "harness/base/ranks.h"
 #include "harness/cli/flags.h"
 #include "harness/cli/progress.h"
 #include "harness/cli/recording_flags.h"
-#include "harness/io/calendar.h"
-#include "harness/io/file_order.h"
-#include "harness/io/products.h"
-#include "harness/io/share.h"
 #include "harness/measure/fixture.h"
+#include "harness/recording/calendar.h"
+#include "harness/recording/file_order.h"
 #include "harness/workloads/xengine.h"
 
 enum { DEFAULT_RESULT_MIB = 2048, PROGRESS_BYTES = 1000000 };

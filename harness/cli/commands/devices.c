@@ -1,7 +1,7 @@
 #include "harness/base/text.h"
 #include "harness/cli/command.h"
 #include "harness/device/info.h"
-#include "harness/report/sheet.h"
+#include "harness/print/sheet.h"
 
 static bool print_json(const struct device_info *info, struct error *error)
 {

@@ -4,7 +4,7 @@
 #include "harness/base/text.h"
 #include "harness/cli/diff_display.h"
 #include "harness/cli/flags.h"
-#include "harness/measure/live.h"
+#include "harness/run/live.h"
 
 /* Leaves *value alone if the option is not given. */
 static bool read_positive(const struct invocation *invocation, const char *name, double *value,

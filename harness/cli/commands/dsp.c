@@ -3,12 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/apps/dsp/pump.h"
 #include "harness/base/text.h"
 #include "harness/cli/flags.h"
-#include "harness/dsp/chain_file.h"
-#include "harness/dsp/pump.h"
 #include "harness/dsp/words.h"
-#include "harness/report/sheet.h"
+#include "harness/library/chain_file.h"
+#include "harness/print/sheet.h"
 #include "harness/workloads/dsp.h"
 
 struct paths {

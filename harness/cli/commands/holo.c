@@ -1,14 +1,14 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "harness/apps/holo/pictures.h"
+#include "harness/apps/holo/propagation.h"
 #include "harness/base/ranks.h"
+#include "harness/base/staging.h"
 #include "harness/base/text.h"
 #include "harness/cli/flags.h"
 #include "harness/cli/meter.h"
 #include "harness/cli/scene_flags.h"
-#include "harness/pairs/pictures.h"
-#include "harness/pairs/propagation.h"
-#include "harness/pairs/staging.h"
 #include "harness/workloads/holo.h"
 
 struct task {

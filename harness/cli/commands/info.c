@@ -1,5 +1,5 @@
 #include "harness/cli/recording_flags.h"
-#include "harness/io/calendar.h"
+#include "harness/recording/calendar.h"
 #include "harness/workloads/xengine.h"
 
 static void add_known(cJSON *line, const char *key, double value)

@@ -4,17 +4,15 @@
 static bool plot(const struct invocation *invocation, struct error *error)
 {
     struct view_source source;
-    if (!flags_view(invocation, &source, error))
+    const char *view = option_text(invocation, "view"), *output = option_text(invocation, "output");
+    const struct view_kind *kind = view ? view_find_picture(view, error) : NULL;
+    if ((view && !kind) || !flags_view(invocation, &source, error))
         return false;
-    const char *directory =
-        option_is_given(invocation, "output") ? option_text(invocation, "output") : "plots/local";
-    const char *view = option_text(invocation, "view");
-    int file_count = 0;
-    bool ok = (directory[0] || FAIL(error, ERROR_INPUT, "--output is empty; name a directory")) &&
-              (view ? charts_draw_study(&source.request, view, directory, stdout, &file_count, error)
-                    : charts_draw(&source.request, directory, stdout, &file_count, error));
+    struct picture_folder folder = {.directory = output ? output : "plots/local", .listing = stdout};
+    bool ok = (folder.directory[0] || FAIL(error, ERROR_INPUT, "--output is empty; name a directory")) &&
+              (kind ? kind->draw : charts_draw)(&source.request, &folder, error);
     results_destroy(source.results);
-    if (ok && file_count == 0)
+    if (ok && folder.file_count == 0)
         fprintf(stderr, "the log has no such measurement yet; `harness --variant all --sweep` makes some\n");
     return ok;
 }

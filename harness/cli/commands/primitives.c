@@ -1,9 +1,9 @@
 /* The commands scan, compact and sort, which differ only in their workload. */
 #include <inttypes.h>
 
+#include "harness/apps/primitives/raw_integers.h"
 #include "harness/base/text.h"
 #include "harness/cli/flags.h"
-#include "harness/io/raw_integers.h"
 #include "harness/plan/job.h"
 #include "harness/workloads/primitives.h"
 

@@ -4,8 +4,8 @@
 #include "harness/cli/diff_display.h"
 #include "harness/cli/output.h"
 #include "harness/cli/sweep_display.h"
-#include "harness/measure/campaign.h"
 #include "harness/report/changes.h"
+#include "harness/run/campaign.h"
 #include "harness/store/records.h"
 #include "harness/store/series.h"
 

@@ -4,9 +4,9 @@
 
 #include "harness/base/text.h"
 #include "harness/cli/command.h"
-#include "harness/report/sheet.h"
-#include "harness/tune/convergence.h"
-#include "harness/tune/scoring.h"
+#include "harness/exchange/scoring.h"
+#include "harness/print/sheet.h"
+#include "harness/report/convergence.h"
 
 enum { CONTESTANTS_MAX = 8, MARKS = 3 }; /* scores are given at a quarter, a half and all of the budget */
 

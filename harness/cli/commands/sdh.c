@@ -2,14 +2,14 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "harness/apps/sdh/histogram.h"
+#include "harness/apps/sdh/points.h"
 #include "harness/base/clock.h"
 #include "harness/base/ranks.h"
 #include "harness/base/text.h"
 #include "harness/cli/flags.h"
 #include "harness/cli/meter.h"
-#include "harness/io/points.h"
-#include "harness/pairs/histogram.h"
-#include "harness/report/gnuplot.h"
+#include "harness/print/gnuplot.h"
 #include "harness/workloads/sdh.h"
 #include "reference/sdh_points.h"
 

@@ -1,7 +1,7 @@
+#include "harness/base/staged.h"
 #include "harness/base/text.h"
 #include "harness/cli/command.h"
-#include "harness/io/staged.h"
-#include "harness/io/writer.h"
+#include "harness/recording/writer.h"
 #include "harness/workloads/xengine.h"
 
 static const struct format *choose_format(const char *name, const char *path, struct error *error)

@@ -5,15 +5,15 @@
 static bool table(const struct invocation *invocation, struct error *error)
 {
     struct view_source source;
-    view_function *fill = view_find(option_text(invocation, "view"), error);
+    const struct view_kind *kind = view_find(option_text(invocation, "view"), error);
     view_printer *print = view_printer_find(
         option_is_given(invocation, "json") ? "json" : option_text(invocation, "format"), error);
-    bool has_one_shape = fill == view_history || fill == view_stages;
-    if (!fill || !print ||
-        !flags_view_scope(invocation, has_one_shape ? RESULTS_BEST_AT_SHAPE : RESULTS_ALL, &source, error))
+    if (!kind || !print ||
+        !flags_view_scope(invocation, kind->has_one_shape ? RESULTS_BEST_AT_SHAPE : RESULTS_ALL, &source,
+                          error))
         return false;
     struct view view = {.rows = cJSON_CreateArray()};
-    fill(&source.request, &view);
+    kind->fill(&source.request, &view);
     bool ok = view_is_whole(&view, error);
     if (ok && (!view.rows->child || text_equal(json_text(view.rows->child, "kind"), "published")))
         fprintf(stderr, "the log has no such measurement yet; `harness --variant all` makes some\n");

@@ -6,12 +6,12 @@
 #include "harness/base/text.h"
 #include "harness/cli/flags.h"
 #include "harness/cli/tuning_display.h"
+#include "harness/exchange/replay.h"
 #include "harness/measure/fixture.h"
+#include "harness/report/convergence.h"
+#include "harness/run/subjects.h"
+#include "harness/run/warm_start.h"
 #include "harness/spec/spec.h"
-#include "harness/tune/convergence.h"
-#include "harness/tune/replay.h"
-#include "harness/tune/subjects.h"
-#include "harness/tune/warm_start.h"
 
 static bool read_seconds(const struct invocation *invocation, const char *name, double *seconds,
                          struct error *error)

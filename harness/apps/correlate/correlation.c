@@ -1,0 +1,379 @@
+#include "harness/apps/correlate/correlation.h"
+
+#include <inttypes.h>
+#include <omp.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/base/clock.h"
+#include "harness/library/engine.h"
+#include "harness/workloads/xengine.h"
+
+enum { LANES_MAX = 64, SLOTS_MAX = 2 * LANES_MAX, PROGRESS_NS = 200000000 };
+static const int64_t LANES_BYTES = 1ll << 30, SLOTS_BYTES = 64 << 20, NO_MORE = INT64_MAX;
+
+/* An integration in progress. */
+struct slot {
+    int64_t index;
+    int lanes; /* that have yet to add their part */
+    pthread_mutex_t adding;
+    bool has_sums;
+    int64_t *sums, *valid;
+};
+
+struct pipeline {
+    const struct correlation *correlation;
+    int64_t values, baselines, integration_spectra;
+    int lane_count, slot_count;
+
+    pthread_mutex_t lock; /* of the recording and all below */
+    pthread_cond_t lanes_wake, writer_wakes;
+    struct slot slots[SLOTS_MAX];
+    int64_t opened, written; /* counts of slots */
+    int64_t frontier;        /* the integration of the next batch, or NO_MORE */
+    int64_t seen_spectra, empty_integrations, decoded_spectra;
+    int ready_lanes;
+    double start_ms;
+    struct error failure;
+};
+
+struct lane {
+    struct pipeline *pipeline;
+    pthread_t thread;
+    xengine *engine;
+    struct slot *slot; /* that the engine's sum belongs to */
+    struct batch batch;
+    struct valid_counts valid;
+    int64_t *sums;
+    struct error error;
+};
+
+int64_t correlation_batch_spectra(const struct correlation *correlation, bool is_on_host)
+{
+    struct xengine_shape whole =
+        decoder_folded_shape(correlation->decoder, recording_estimate_spectra(correlation->recording));
+    int64_t spectra = engine_block_spectra(&whole, is_on_host);
+    if (whole.spectra > 0)
+        spectra = min_i64(spectra, whole.spectra);
+    int64_t span = divide_up(correlation->integration_spectra, correlation->decoder->fold);
+    return span ? divide_up(span, divide_up(span, spectra)) : spectra;
+}
+
+static bool has_failed(const struct pipeline *pipeline)
+{
+    return pipeline->failure.kind != ERROR_NONE;
+}
+
+/* With the lock held. */
+static void fail(struct pipeline *pipeline, const struct error *error)
+{
+    if (!has_failed(pipeline))
+        pipeline->failure = *error;
+    pthread_cond_broadcast(&pipeline->lanes_wake);
+    pthread_cond_signal(&pipeline->writer_wakes);
+}
+
+static bool check_jump(struct pipeline *pipeline, int64_t spectrum, struct error *error)
+{
+    int64_t span = pipeline->integration_spectra;
+    int64_t empty = spectrum / span - divide_up(pipeline->seen_spectra, span);
+    pipeline->empty_integrations += max_i64(empty, 0);
+    pipeline->seen_spectra = spectrum + 1;
+    int64_t allowed = min_i64(EMPTY_INTEGRATIONS_MAX, EMPTY_MAX_BYTES / pipeline->correlation->result_bytes);
+    int64_t filled = spectrum / span - pipeline->empty_integrations;
+    return pipeline->empty_integrations <= allowed + filled ||
+           FAIL(error, ERROR_INPUT,
+                "jumps in the time stamps leave %" PRId64 " integrations empty by spectrum %" PRId64
+                "; correlate the parts separately, or leave out --integrate",
+                pipeline->empty_integrations, spectrum);
+}
+
+/* Passes over the stripes of others, and finds the first spectrum and the end of what may go in a batch. */
+static bool find_work(struct pipeline *pipeline, int64_t *first, int64_t *end, struct error *error)
+{
+    struct recording *recording = pipeline->correlation->recording;
+    const struct stripes *stripes = &pipeline->correlation->stripes;
+    int64_t span = pipeline->integration_spectra, frontier = NO_MORE;
+    while ((*first = recording_peek(recording)) != RECORDING_END) {
+        if (!check_jump(pipeline, *first, error))
+            return false;
+        int64_t stripe = stripes->count > 1 ? *first / stripes->spectra : 0;
+        *end = (*first / span + 1) * span;
+        if (stripes->count > 1)
+            *end = min_i64(*end, (stripe + 1) * stripes->spectra);
+        if (stripe % stripes->count == stripes->index) {
+            frontier = *first / span;
+            break;
+        }
+        if (!recording_take(recording, *end, NULL, error))
+            return false;
+    }
+    if (frontier != pipeline->frontier)
+        pthread_cond_signal(&pipeline->writer_wakes);
+    pipeline->frontier = frontier;
+    return true;
+}
+
+static bool have_values(int64_t **values, int64_t count, struct error *error)
+{
+    if (!*values)
+        *values = allocate((size_t)count, sizeof **values, error);
+    return *values != NULL;
+}
+
+static bool add_to_slot(struct lane *lane, struct slot *slot)
+{
+    const struct pipeline *pipeline = lane->pipeline;
+    const struct decoder *decoder = pipeline->correlation->decoder;
+    int64_t folded_values = decoder->fold * pipeline->values;
+    bool is_direct = !slot->has_sums && decoder->fold == 1;
+    if (!have_values(&slot->sums, pipeline->values, &lane->error) ||
+        !have_values(&slot->valid, pipeline->baselines, &lane->error) ||
+        (!is_direct && !have_values(&lane->sums, folded_values, &lane->error)) ||
+        !engine_check(xengine_read(lane->engine, is_direct ? slot->sums : lane->sums, folded_values, NULL),
+                      &lane->error))
+        return false;
+    if (!is_direct && !slot->has_sums)
+        memset(slot->sums, 0, (size_t)pipeline->values * sizeof *slot->sums);
+    if (!is_direct)
+        decoder_add_unfolded(decoder, lane->sums, slot->sums);
+    for (int64_t i = 0; i < pipeline->baselines; i++)
+        slot->valid[i] = (slot->has_sums ? slot->valid[i] : 0) + lane->valid.whole +
+                         (lane->valid.partial ? lane->valid.partial[i] : 0);
+    slot->has_sums = true;
+    free(lane->valid.partial);
+    lane->valid = (struct valid_counts){0};
+    return true;
+}
+
+/* It lets go of the lock meanwhile. */
+static bool hand_in(struct lane *lane)
+{
+    struct pipeline *pipeline = lane->pipeline;
+    struct slot *slot = lane->slot;
+    pthread_mutex_unlock(&pipeline->lock);
+    pthread_mutex_lock(&slot->adding);
+    bool ok = add_to_slot(lane, slot);
+    pthread_mutex_unlock(&slot->adding);
+    pthread_mutex_lock(&pipeline->lock);
+    lane->slot = NULL;
+    if (--slot->lanes == 0)
+        pthread_cond_signal(&pipeline->writer_wakes);
+    return ok;
+}
+
+static struct slot *slot_at(struct pipeline *pipeline, int64_t number)
+{
+    return &pipeline->slots[number % pipeline->slot_count];
+}
+
+/* False if the frontier's integration has no slot and none is free. */
+static bool join_slot(struct lane *lane)
+{
+    struct pipeline *pipeline = lane->pipeline;
+    if (pipeline->opened == pipeline->written ||
+        slot_at(pipeline, pipeline->opened - 1)->index != pipeline->frontier) {
+        if (pipeline->opened - pipeline->written == pipeline->slot_count)
+            return false;
+        struct slot *fresh = slot_at(pipeline, pipeline->opened++);
+        fresh->index = pipeline->frontier;
+        fresh->has_sums = false;
+        pthread_cond_broadcast(&pipeline->lanes_wake);
+    }
+    lane->slot = slot_at(pipeline, pipeline->opened - 1);
+    lane->slot->lanes++;
+    return true;
+}
+
+/* It lets go of the lock once it has the batch. */
+static bool do_batch(struct lane *lane, int64_t first, int64_t end)
+{
+    struct pipeline *pipeline = lane->pipeline;
+    const struct correlation *correlation = pipeline->correlation;
+    void *samples;
+    int64_t room, fold = correlation->decoder->fold;
+    if (!engine_check(xengine_buffer(lane->engine, &samples, &room), &lane->error) ||
+        !recording_take(correlation->recording, min_i64(end, first + room * fold), &lane->batch,
+                        &lane->error))
+        return false;
+    pipeline->decoded_spectra += lane->batch.spectra;
+    pthread_mutex_unlock(&pipeline->lock);
+    decode_samples(correlation->decoder, &lane->batch, samples);
+    bool ok =
+        decode_count_valid(correlation->decoder, &lane->batch, &lane->valid, &lane->error) &&
+        engine_check(xengine_push(lane->engine, samples, divide_up(lane->batch.spectra, fold)), &lane->error);
+    batch_release(&lane->batch);
+    pthread_mutex_lock(&pipeline->lock);
+    return ok;
+}
+
+/* With the lock held. */
+static bool work(struct lane *lane)
+{
+    struct pipeline *pipeline = lane->pipeline;
+    if (++pipeline->ready_lanes == pipeline->lane_count) {
+        pipeline->start_ms = clock_now_ms();
+        pthread_cond_broadcast(&pipeline->lanes_wake);
+    }
+    while (pipeline->ready_lanes < pipeline->lane_count && !has_failed(pipeline))
+        pthread_cond_wait(&pipeline->lanes_wake, &pipeline->lock);
+    bool ok = true;
+    while (ok && !has_failed(pipeline)) {
+        int64_t first = 0, end = 0;
+        if (!find_work(pipeline, &first, &end, &lane->error))
+            return false;
+        if (lane->slot && lane->slot->index != pipeline->frontier)
+            ok = hand_in(lane);
+        else if (pipeline->frontier == NO_MORE)
+            break;
+        else if (lane->slot || join_slot(lane))
+            ok = do_batch(lane, first, end);
+        else
+            pthread_cond_wait(&pipeline->lanes_wake, &pipeline->lock);
+    }
+    return ok;
+}
+
+static void *run_lane(void *argument)
+{
+    struct lane *lane = argument;
+    struct pipeline *pipeline = lane->pipeline;
+    omp_set_num_threads((int)divide_up(pipeline->correlation->threads, pipeline->lane_count));
+    lane->engine = engine_create_chosen(&pipeline->correlation->choice, &lane->error);
+    pthread_mutex_lock(&pipeline->lock);
+    if (!lane->engine || !work(lane))
+        fail(pipeline, &lane->error);
+    pthread_cond_broadcast(&pipeline->lanes_wake);
+    pthread_mutex_unlock(&pipeline->lock);
+    return NULL;
+}
+
+/* Waits for the oldest slot to be complete. It is NULL at the end, and after a failure. */
+static struct slot *await_slot(struct pipeline *pipeline, const struct sink *sink)
+{
+    while (!has_failed(pipeline)) {
+        struct slot *oldest =
+            pipeline->written < pipeline->opened ? slot_at(pipeline, pipeline->written) : NULL;
+        if (oldest ? oldest->lanes == 0 && oldest->index < pipeline->frontier : pipeline->frontier == NO_MORE)
+            return oldest;
+        struct timespec until;
+        clock_gettime(CLOCK_REALTIME, &until);
+        until.tv_sec += (until.tv_nsec + PROGRESS_NS) / 1000000000;
+        until.tv_nsec = (until.tv_nsec + PROGRESS_NS) % 1000000000;
+        pthread_cond_timedwait(&pipeline->writer_wakes, &pipeline->lock, &until);
+        if (sink->show_progress)
+            sink->show_progress(sink->context, recording_tally(pipeline->correlation->recording).size_bytes);
+    }
+    return NULL;
+}
+
+/* Gives the sink the integrations up to `end`. The last is the slot's if there is one; the rest are empty. */
+static bool emit(const struct pipeline *pipeline, const struct sink *sink, const struct slot *slot,
+                 int64_t end, int64_t all_spectra, struct correlation_tally *tally, struct error *error)
+{
+    int64_t span = pipeline->integration_spectra;
+    bool has_empty = tally->integrations < end - (slot != NULL);
+    int64_t *zeros = has_empty ? allocate((size_t)pipeline->values, sizeof *zeros, error) : NULL;
+    bool ok = zeros || !has_empty;
+    for (; ok && tally->integrations < end; tally->integrations++) {
+        int64_t index = tally->integrations;
+        bool is_full = slot && index == slot->index;
+        struct integration integration = {index, index * span, min_i64(span, all_spectra - index * span),
+                                          is_full ? slot->sums : zeros, is_full ? slot->valid : zeros};
+        ok = sink->take(sink->context, &integration, error);
+    }
+    free(zeros);
+    return ok;
+}
+
+static void write_all(struct pipeline *pipeline, const struct sink *sink, struct correlation_tally *tally)
+{
+    struct error error;
+    pthread_mutex_lock(&pipeline->lock);
+    for (bool is_last = false; !is_last;) {
+        struct slot *slot = await_slot(pipeline, sink);
+        if (has_failed(pipeline))
+            break;
+        int64_t all_spectra = recording_tally(pipeline->correlation->recording).spectra;
+        int64_t end = slot ? slot->index + 1 : divide_up(all_spectra, pipeline->integration_spectra);
+        is_last = !slot;
+        pthread_mutex_unlock(&pipeline->lock);
+        bool ok = emit(pipeline, sink, slot, end, all_spectra, tally, &error);
+        pthread_mutex_lock(&pipeline->lock);
+        pipeline->written++;
+        pthread_cond_signal(&pipeline->lanes_wake);
+        if (!ok)
+            fail(pipeline, &error);
+    }
+    tally->spectra = pipeline->decoded_spectra;
+    tally->seconds = (clock_now_ms() - pipeline->start_ms) / 1000;
+    pthread_mutex_unlock(&pipeline->lock);
+}
+
+/* A lane for each thread while they fit in memory; past that, each lane has several threads. */
+static int count_lanes(const struct correlation *correlation, int64_t output_bytes)
+{
+    struct xengine_shape block = xengine_shape_of(&correlation->choice.point.shape);
+    const struct device_info *device = &correlation->choice.device;
+    int64_t lane_bytes = block.spectra * xengine_spectrum_bytes(&block) + 3 * output_bytes;
+    int64_t lanes = min_i64(min_i64(correlation->threads, LANES_MAX), LANES_BYTES / lane_bytes);
+    if (device->backend != BACKEND_CPU) /* one decodes while another waits for the device */
+        lanes = device->is_gpu ? max_i64(lanes, lane_bytes <= 2 * LANES_BYTES ? 2 : 1) : min_i64(lanes, 2);
+    int64_t whole = divide_up(recording_estimate_spectra(correlation->recording), correlation->decoder->fold);
+    return (int)max_i64(1, whole ? min_i64(lanes, divide_up(whole, block.spectra)) : lanes);
+}
+
+bool correlation_run(const struct correlation *correlation, const struct sink *sink,
+                     struct correlation_tally *tally, struct error *error)
+{
+    const struct xengine_shape *shape = &correlation->decoder->shape;
+    int64_t output_bytes = xengine_output_values(shape) * (int64_t)sizeof(int64_t);
+    struct pipeline pipeline = {.correlation = correlation,
+                                .values = xengine_output_values(shape),
+                                .baselines = xengine_baselines(shape),
+                                .integration_spectra = correlation->integration_spectra
+                                                           ? correlation->integration_spectra
+                                                           : 1ll << 60,
+                                .lane_count = count_lanes(correlation, output_bytes),
+                                .slot_count = (int)max_i64(2, min_i64(SLOTS_MAX, SLOTS_BYTES / output_bytes)),
+                                .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
+                                .lanes_wake = PTHREAD_COND_INITIALIZER,
+                                .writer_wakes = PTHREAD_COND_INITIALIZER};
+    *tally = (struct correlation_tally){0};
+    struct lane *lanes = allocate((size_t)pipeline.lane_count, sizeof *lanes, error);
+    if (!lanes)
+        return false;
+    for (int i = 0; i < pipeline.slot_count; i++)
+        pthread_mutex_init(&pipeline.slots[i].adding, NULL);
+
+    int started = 0;
+    pthread_mutex_lock(&pipeline.lock);
+    for (; started < pipeline.lane_count; started++) {
+        lanes[started].pipeline = &pipeline;
+        int result = pthread_create(&lanes[started].thread, NULL, run_lane, &lanes[started]);
+        if (result != 0) {
+            FAIL(&pipeline.failure, ERROR_SYSTEM, "cannot start a thread: %s; lower OMP_NUM_THREADS",
+                 strerror(result));
+            break;
+        }
+    }
+    pthread_mutex_unlock(&pipeline.lock);
+    write_all(&pipeline, sink, tally);
+
+    for (struct lane *lane = lanes; lane < lanes + started; lane++) {
+        pthread_join(lane->thread, NULL);
+        xengine_destroy(lane->engine);
+        batch_destroy(&lane->batch);
+        free(lane->valid.partial);
+        free(lane->sums);
+    }
+    free(lanes);
+    for (int i = 0; i < pipeline.slot_count; i++) {
+        free(pipeline.slots[i].sums);
+        free(pipeline.slots[i].valid);
+    }
+    if (has_failed(&pipeline))
+        *error = pipeline.failure;
+    return !has_failed(&pipeline);
+}

@@ -1,0 +1,253 @@
+#include "harness/apps/correlate/uvh5.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/apps/correlate/hdf5_file.h"
+#include "harness/recording/calendar.h"
+
+enum { SLAB_ELEMENTS = 1 << 18, PRODUCTS_MAX = 4 };
+static const double UNIX_EPOCH_JD = 2440587.5;
+
+/* The polarisations of the two antennas in each product: xx, yy, xy and yx. */
+static const int FIRST_OF[PRODUCTS_MAX] = {0, 1, 0, 1}, SECOND_OF[PRODUCTS_MAX] = {0, 1, 1, 0};
+
+/* Rows, one for each pair of antennas, collect in a slab before they are written. */
+struct slab {
+    int64_t rows, capacity;
+    int32_t *first_antenna, *second_antenna;
+    double *uvw_m, *time_jd, *duration_s, *values;
+    int64_t *valid;
+    float *fractions;
+    bool *flags;
+};
+
+struct uvh5 {
+    const struct observation *observation;
+    struct hdf5_file *file;
+    int64_t products, integrations;
+    double time_jd;
+    bool has_moved_times;
+    struct slab slab;
+};
+
+static void put_integer(struct hdf5_file *file, const char *name, int64_t value)
+{
+    hdf5_put(file, name, HDF5_INT64, HDF5_SCALAR, &value);
+}
+
+static void put_text(struct hdf5_file *file, const char *name, const char *text)
+{
+    hdf5_put_texts(file, name, HDF5_SCALAR, strlen(text), text);
+}
+
+static bool put_telescope(struct hdf5_file *file, const struct array *array, struct error *error)
+{
+    int64_t count = (int64_t)array->count;
+    char *names = allocate(array->count, ARRAY_NAME_BYTES, error);
+    int64_t *numbers = allocate(array->count, sizeof *numbers, error);
+    double *positions_m = allocate(array->count, 3 * sizeof *positions_m, error);
+    bool ok = names && numbers && positions_m;
+    for (int64_t i = 0; ok && i < count; i++) {
+        text_copy(names + i * ARRAY_NAME_BYTES, ARRAY_NAME_BYTES, array->antennas[i].name);
+        numbers[i] = i;
+        array_earth_offset(array, &array->antennas[i], positions_m + 3 * i);
+    }
+    if (ok) {
+        put_text(file, "Header/telescope_name", array->telescope);
+        put_text(file, "Header/instrument", array->telescope);
+        put_text(file, "Header/telescope_frame", "itrs");
+        hdf5_put(file, "Header/latitude", HDF5_DOUBLE, HDF5_SCALAR, &array->latitude_deg);
+        hdf5_put(file, "Header/longitude", HDF5_DOUBLE, HDF5_SCALAR, &array->longitude_deg);
+        hdf5_put(file, "Header/altitude", HDF5_DOUBLE, HDF5_SCALAR, &array->altitude_m);
+        put_integer(file, "Header/Nants_telescope", count);
+        hdf5_put_texts(file, "Header/antenna_names", HDF5_SHAPE(count), ARRAY_NAME_BYTES, names);
+        hdf5_put(file, "Header/antenna_numbers", HDF5_INT64, HDF5_SHAPE(count), numbers);
+        hdf5_put(file, "Header/antenna_positions", HDF5_DOUBLE, HDF5_SHAPE(count, 3), positions_m);
+    }
+    free(names);
+    free(numbers);
+    free(positions_m);
+    return ok;
+}
+
+static bool put_band(struct hdf5_file *file, const struct observation *observation, struct error *error)
+{
+    int64_t channels = observation->channels.count;
+    double *values = allocate((size_t)channels, sizeof *values, error);
+    if (!values)
+        return false;
+    put_integer(file, "Header/Nfreqs", channels);
+    put_integer(file, "Header/Nspws", 1);
+    hdf5_put(file, "Header/flex_spw", HDF5_BOOL, HDF5_SCALAR, &(bool){false});
+    hdf5_put(file, "Header/spw_array", HDF5_INT64, HDF5_SHAPE(1), values);
+    hdf5_put(file, "Header/flex_spw_id_array", HDF5_INT64, HDF5_SHAPE(channels), values);
+    for (int64_t i = 0; i < channels; i++)
+        values[i] = observation_frequency_hz(observation, i);
+    hdf5_put(file, "Header/freq_array", HDF5_DOUBLE, HDF5_SHAPE(channels), values);
+    for (int64_t i = 0; i < channels; i++)
+        values[i] = fabs(observation->description.channel_hz);
+    hdf5_put(file, "Header/channel_width", HDF5_DOUBLE, HDF5_SHAPE(channels), values);
+    free(values);
+    return true;
+}
+
+static void put_rest(const struct uvh5 *uvh5)
+{
+    const struct observation *observation = uvh5->observation;
+    const struct description *description = &observation->description;
+    struct hdf5_file *file = uvh5->file;
+    int64_t codes[PRODUCTS_MAX];
+    for (int k = 0; k < PRODUCTS_MAX; k++)
+        codes[k] = (description->is_circular ? -1 : -5) - observation->first_polarisation - k;
+    put_integer(file, "Header/Npols", uvh5->products);
+    hdf5_put(file, "Header/polarization_array", HDF5_INT64, HDF5_SHAPE(uvh5->products), codes);
+    put_integer(file, "Header/Nants_data", observation->antennas);
+    put_integer(file, "Header/Nbls", observation->antennas * (observation->antennas + 1) / 2);
+    put_text(file, "Header/version", "1.0");
+    put_text(file, "Header/phase_type", "drift");
+    put_text(file, "Header/object_name", description->source[0] ? description->source : "zenith");
+    put_text(file, "Header/vis_units", "uncalib");
+    char history[sizeof observation->history + sizeof observation->assumed + 16];
+    text_format(history, sizeof history, "%s%s%s%s", observation->history,
+                observation->assumed[0] ? " Assumed: " : "", observation->assumed,
+                observation->assumed[0] ? "." : "");
+    put_text(file, "Header/history", history);
+}
+
+static bool make_slab(struct slab *slab, int64_t row_elements, struct error *error)
+{
+    slab->capacity = divide_up(SLAB_ELEMENTS, row_elements);
+    size_t rows = (size_t)slab->capacity, elements = rows * (size_t)row_elements;
+    slab->first_antenna = allocate(rows, sizeof(int32_t), error);
+    slab->second_antenna = allocate(rows, sizeof(int32_t), error);
+    slab->uvw_m = allocate(rows, 3 * sizeof(double), error);
+    slab->time_jd = allocate(rows, sizeof(double), error);
+    slab->duration_s = allocate(rows, sizeof(double), error);
+    slab->valid = allocate(rows, PRODUCTS_MAX * sizeof(int64_t), error);
+    slab->values = allocate(elements, 2 * sizeof(double), error);
+    slab->fractions = allocate(elements, sizeof(float), error);
+    slab->flags = allocate(elements, sizeof(bool), error);
+    return slab->first_antenna && slab->second_antenna && slab->uvw_m && slab->time_jd && slab->duration_s &&
+           slab->valid && slab->values && slab->fractions && slab->flags;
+}
+
+struct uvh5 *uvh5_create(const char *path, const struct observation *observation, struct error *error)
+{
+    struct uvh5 *uvh5 = allocate(1, sizeof *uvh5, error);
+    if (!uvh5)
+        return NULL;
+    uvh5->observation = observation;
+    uvh5->products = observation->polarisations * observation->polarisations;
+    uvh5->file = hdf5_create(path, error);
+    if (!uvh5->file || !make_slab(&uvh5->slab, observation->channels.count * uvh5->products, error) ||
+        !put_telescope(uvh5->file, &observation->array, error) || !put_band(uvh5->file, observation, error)) {
+        uvh5_close(uvh5);
+        return NULL;
+    }
+    put_rest(uvh5);
+    return uvh5;
+}
+
+static void write_slab(struct uvh5 *uvh5)
+{
+    struct hdf5_file *file = uvh5->file;
+    struct slab *slab = &uvh5->slab;
+    if (slab->rows == 0)
+        return;
+    const int64_t *rows = HDF5_SHAPE(slab->rows);
+    const int64_t *elements = HDF5_SHAPE(slab->rows, uvh5->observation->channels.count, uvh5->products);
+    hdf5_append(file, "Header/ant_1_array", HDF5_INT32, rows, slab->first_antenna);
+    hdf5_append(file, "Header/ant_2_array", HDF5_INT32, rows, slab->second_antenna);
+    hdf5_append(file, "Header/uvw_array", HDF5_DOUBLE, HDF5_SHAPE(slab->rows, 3), slab->uvw_m);
+    hdf5_append(file, "Header/time_array", HDF5_DOUBLE, rows, slab->time_jd);
+    hdf5_append(file, "Header/integration_time", HDF5_DOUBLE, rows, slab->duration_s);
+    hdf5_append(file, "Data/visdata", HDF5_COMPLEX, elements, slab->values);
+    hdf5_append(file, "Data/flags", HDF5_BOOL, elements, slab->flags);
+    hdf5_append(file, "Data/nsamples", HDF5_FLOAT, elements, slab->fractions);
+    hdf5_append(file, "Data/valid_spectra", HDF5_INT64, HDF5_SHAPE(slab->rows, uvh5->products), slab->valid);
+    slab->rows = 0;
+}
+
+/* Only an antenna's own yx lies below our triangle; it is the conjugate of its xy. */
+static void fill_product(struct uvh5 *uvh5, const struct integration *integration, int64_t product, int64_t i,
+                         int64_t j)
+{
+    struct slab *slab = &uvh5->slab;
+    int64_t inputs = uvh5->observation->inputs.count, channels = uvh5->observation->channels.count;
+    int64_t low = min_i64(i, j), baseline = low * (2 * inputs - low - 1) / 2 + max_i64(i, j);
+    int64_t valid = slab->valid[slab->rows * uvh5->products + product] = integration->valid[baseline];
+    float fraction = (float)((double)valid / (double)integration->spectra);
+    for (int64_t channel = 0; channel < channels; channel++) {
+        const int64_t *sum = integration->sums + channel * inputs * (inputs + 1) + 2 * baseline;
+        int64_t at = (slab->rows * channels + channel) * uvh5->products + product;
+        slab->values[2 * at] = (double)sum[0];
+        slab->values[2 * at + 1] = (double)(i <= j ? sum[1] : -sum[1]);
+        slab->fractions[at] = fraction;
+        slab->flags[at] = valid == 0;
+    }
+}
+
+static void add_row(struct uvh5 *uvh5, const struct integration *integration, int64_t first, int64_t second)
+{
+    const struct observation *observation = uvh5->observation;
+    struct slab *slab = &uvh5->slab;
+    int64_t row = slab->rows, each = observation->polarisations;
+    slab->first_antenna[row] = (int32_t)observation_antenna_number(observation, first);
+    slab->second_antenna[row] = (int32_t)observation_antenna_number(observation, second);
+    const struct antenna *antennas = observation->array.antennas;
+    for (int axis = 0; axis < 3; axis++)
+        slab->uvw_m[3 * row + axis] = antennas[slab->second_antenna[row]].offset_m[axis] -
+                                      antennas[slab->first_antenna[row]].offset_m[axis];
+    slab->time_jd[row] = uvh5->time_jd;
+    slab->duration_s[row] = (double)integration->spectra / observation->description.sample_rate_hz;
+    for (int64_t product = 0; product < min_i64(uvh5->products, PRODUCTS_MAX); product++)
+        fill_product(uvh5, integration, product, first * each + FIRST_OF[product],
+                     second * each + SECOND_OF[product]);
+    if (++slab->rows == slab->capacity)
+        write_slab(uvh5);
+}
+
+bool uvh5_add(struct uvh5 *uvh5, const struct integration *integration)
+{
+    const struct description *description = &uvh5->observation->description;
+    const struct instant *start = &description->start;
+    long double middle =
+        (long double)(start->spectra + integration->first_spectrum) + integration->spectra / 2.0L;
+    long double second = (long double)start->second + start->fraction + middle / description->sample_rate_hz;
+    double time_jd = (double)(UNIX_EPOCH_JD + second / DAY_SECONDS);
+    uvh5->has_moved_times |= time_jd <= uvh5->time_jd;
+    uvh5->time_jd = fmax(time_jd, nextafter(uvh5->time_jd, INFINITY));
+    for (int64_t first = 0; first < uvh5->observation->antennas; first++)
+        for (int64_t other = first; other < uvh5->observation->antennas; other++)
+            add_row(uvh5, integration, first, other);
+    uvh5->integrations++;
+    return hdf5_is_sound(uvh5->file);
+}
+
+bool uvh5_has_moved_times(const struct uvh5 *uvh5)
+{
+    return uvh5->has_moved_times;
+}
+
+bool uvh5_close(struct uvh5 *uvh5)
+{
+    if (!uvh5)
+        return true;
+    struct slab *slab = &uvh5->slab;
+    struct hdf5_file *file = uvh5->file;
+    if (file) {
+        int64_t antennas = uvh5->observation->antennas;
+        write_slab(uvh5);
+        put_integer(file, "Header/Ntimes", uvh5->integrations);
+        put_integer(file, "Header/Nblts", uvh5->integrations * antennas * (antennas + 1) / 2);
+    }
+    void *arrays[] = {slab->first_antenna, slab->second_antenna, slab->uvw_m,
+                      slab->time_jd,       slab->duration_s,     slab->valid,
+                      slab->values,        slab->fractions,      slab->flags};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++)
+        free(arrays[i]);
+    free(uvh5);
+    return hdf5_close(file);
+}

@@ -1,0 +1,151 @@
+#include "harness/print/gnuplot.h"
+
+#include <errno.h>
+#include <math.h>
+#include <spawn.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "harness/base/embedded.h"
+#include "harness/base/files.h"
+#include "harness/base/text.h"
+
+bool figure_open(struct figure *figure, struct error *error)
+{
+    *figure = (struct figure){0};
+    figure->stream = open_memstream(&figure->text, &figure->size_bytes);
+    return figure->stream || FAIL_MEMORY(error);
+}
+
+void figure_close(struct figure *figure)
+{
+    if (figure->stream)
+        fclose(figure->stream);
+    free(figure->text);
+    *figure = (struct figure){0};
+}
+
+/* Every byte but the plainest is an octal escape, so no quote, backquote or macro sign is in the script. */
+void figure_set_text(struct figure *figure, const char *variable, const char *format, ...)
+{
+    char text[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    text_flatten(text);
+    fprintf(figure->stream, "%s = \"", variable);
+    for (const char *at = text; *at; at++)
+        fprintf(figure->stream, (*at >= 'a' && *at <= 'z') || *at == ' ' ? "%c" : "\\%03o",
+                (unsigned char)*at);
+    fputs("\"\n", figure->stream);
+}
+
+void figure_set_number(struct figure *figure, const char *variable, double value)
+{
+    fprintf(figure->stream, "%s =", variable);
+    figure_number(figure, value);
+    figure_end_row(figure);
+}
+
+void figure_begin_data(struct figure *figure, const char *name)
+{
+    fprintf(figure->stream, "$%s << END_OF_DATA\n", name);
+}
+
+/* Data is never evaluated. It has no escape for its own quote, so that becomes an apostrophe. */
+void figure_label(struct figure *figure, const char *text)
+{
+    fputs(" \"", figure->stream);
+    for (; *text; text++)
+        fputc(*text == '"'                 ? '\''
+              : *text == '\\'              ? '/'
+              : (unsigned char)*text < ' ' ? ' '
+                                           : *text,
+              figure->stream);
+    fputc('"', figure->stream);
+}
+
+void figure_number(struct figure *figure, double value)
+{
+    if (isfinite(value))
+        fprintf(figure->stream, " %.9e", value);
+    else
+        fputs(" NaN", figure->stream);
+}
+
+void figure_end_row(struct figure *figure)
+{
+    fputc('\n', figure->stream);
+}
+
+void figure_end_data(struct figure *figure)
+{
+    fputs("END_OF_DATA\n", figure->stream);
+}
+
+/* Ours, in a UTF-8 locale: the scripts are UTF-8, and in the C locale gnuplot warns about that. */
+static char **make_environment(struct error *error)
+{
+    size_t count = 0;
+    while (environ[count])
+        count++;
+    char **environment = allocate(count + 2, sizeof *environment, error), **next = environment;
+    if (!environment)
+        return NULL;
+    *next++ = "LC_ALL=C.UTF-8";
+    for (size_t i = 0; i < count; i++)
+        if (!text_starts_with(environ[i], "LC_ALL="))
+            *next++ = environ[i];
+    *next = NULL;
+    return environment;
+}
+
+static bool run_gnuplot(FILE *commands, FILE *picture, struct error *error)
+{
+    char **environment = make_environment(error);
+    posix_spawn_file_actions_t actions;
+    if (!environment || posix_spawn_file_actions_init(&actions) != 0) {
+        free(environment);
+        return FAIL_MEMORY(error);
+    }
+    pid_t pid = 0;
+    int status = 0, result = posix_spawn_file_actions_adddup2(&actions, fileno(commands), STDIN_FILENO);
+    if (!result)
+        result = posix_spawn_file_actions_adddup2(&actions, fileno(picture), STDOUT_FILENO);
+    if (!result)
+        result = posix_spawnp(&pid, "gnuplot", &actions, NULL,
+                              (char *[]){"gnuplot", "-d", "/dev/stdin", NULL}, environment);
+    posix_spawn_file_actions_destroy(&actions);
+    free(environment);
+    if (result)
+        return FAIL(error, ERROR_SYSTEM, "cannot run gnuplot: %s; install it (Debian: gnuplot-nox)",
+                    strerror(result));
+    while (waitpid(pid, &status, 0) < 0 && errno == EINTR)
+        continue;
+    return status == 0 || FAIL(error, ERROR_SYSTEM, "gnuplot failed; version 5.4 or later is needed");
+}
+
+bool figure_draw(struct figure *figure, const char *script, const char *path, struct error *error)
+{
+    char script_path[128];
+    text_format(script_path, sizeof script_path, "plots/%s.gp", script);
+    if (fflush(figure->stream) != 0)
+        return FAIL_MEMORY(error);
+    FILE *commands = tmpfile();
+    if (!commands)
+        return FAIL(error, ERROR_SYSTEM, "cannot make a temporary file: %s", strerror(errno));
+    fprintf(commands, "is_svg = %d\n%s%s%s", text_ends_with(path, ".svg"), figure->text,
+            embedded_text("plots/style.gp"), embedded_text(script_path));
+    struct output output = {0};
+    bool ok = (fflush(commands) == 0 ||
+               FAIL(error, ERROR_SYSTEM, "cannot write a temporary file: %s", strerror(errno))) &&
+              output_open(&output, path, error) && run_gnuplot(commands, output.file, error) &&
+              output_commit(&output, error);
+    output_discard(&output);
+    fclose(commands);
+    return ok;
+}

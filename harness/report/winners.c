@@ -1,0 +1,186 @@
+#include "harness/report/winners.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "harness/base/text.h"
+#include "harness/catalog/variant.h"
+#include "harness/plan/source.h"
+#include "harness/print/sheet.h"
+#include "harness/space/datum.h"
+#include "harness/space/reals.h"
+#include "harness/store/latest.h"
+
+static const struct variant *built_in_variant(const cJSON *record)
+{
+    struct error ignored;
+    const struct workload *workload = workload_find(json_text(record, "workload"), &ignored);
+    return workload ? variant_find(workload, json_text(record, "variant"), &ignored) : NULL;
+}
+
+cJSON *winners_find(const cJSON *records, enum objective objective)
+{
+    cJSON *winners = cJSON_CreateArray();
+    const cJSON *best = NULL, *record;
+    cJSON_ArrayForEach (record, records) {
+        if (objective_of(objective, record) < objective_of(objective, best))
+            best = record;
+        if (!best || (record->next && records_share_group(record, record->next)))
+            continue;
+        cJSON *winner = cJSON_Duplicate(best, true);
+        const struct variant *variant = built_in_variant(best);
+        json_set(winner, "kind", cJSON_CreateString("best"));
+        if (variant && !text_equal(source_hash(variant->file).text, json_text(best, "source_hash")))
+            cJSON_AddTrueToObject(winner, "stale");
+        cJSON_AddItemToArray(winners, winner);
+        best = NULL;
+    }
+    return winners;
+}
+
+static const char *caveat_of(const cJSON *winner)
+{
+    const char *verification = json_text(winner, "verification");
+    if (json_member(winner, "stale"))
+        return "stale";
+    return text_equal(verification, "unverified") || text_equal(verification, "imported") ? verification : "";
+}
+
+static struct values_text device_of(const cJSON *winner)
+{
+    struct values_text result;
+    text_format(result.text, sizeof result.text, "%s%s", json_text(winner, "device"),
+                text_equal(json_text(winner, "backend"), "opencl") ? " (OpenCL)" : "");
+    return result;
+}
+
+bool winners_print_table(const cJSON *winners, FILE *stream, struct error *error)
+{
+    static const char *const texts[] = {"Workload", "Variant", "Device", "Shape", "Parameters"};
+    static const struct {
+        const char *heading, *key;
+        bool is_whole;
+    } figures[] = {{"Time (ms)", "median_ms", false},   {"Resident (ms)", "resident_ms", false},
+                   {"Energy (J)", "energy_j", false},   {"Registers", "registers", true},
+                   {"Spills (B)", "spill_bytes", true}, {"Shared (B)", "shared_bytes", true}};
+    struct sheet sheet = {0};
+    const cJSON *winner;
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        sheet_text_column(&sheet, texts[i]);
+    for (size_t i = 0; i < COUNT_OF(figures); i++)
+        sheet_number_column(&sheet, figures[i].heading);
+    sheet_text_column(&sheet, "Note");
+    cJSON_ArrayForEach (winner, winners) {
+        sheet_cell(&sheet, "%s", json_text(winner, "workload"));
+        sheet_cell(&sheet, "%s", json_text(winner, "variant"));
+        sheet_cell(&sheet, "%s", device_of(winner).text);
+        sheet_cell(&sheet, "%s", values_describe_json(json_member(winner, "shape")).text);
+        sheet_cell(&sheet, "%s", values_describe_json(json_member(winner, "params")).text);
+        for (size_t i = 0; i < COUNT_OF(figures); i++)
+            if (figures[i].is_whole)
+                sheet_number(&sheet, json_number(winner, figures[i].key), 0, "");
+            else
+                sheet_figure(&sheet, json_number(winner, figures[i].key));
+        sheet_cell(&sheet, "%s", caveat_of(winner));
+    }
+    return sheet_finish(&sheet, stream, error);
+}
+
+/* Fails unless the winners agree on the keys (ended by NULL), and each parameter can be a macro. */
+static bool check_macros(const cJSON *winners, const char *const *keys, struct error *error)
+{
+    const cJSON *winner, *param;
+    cJSON_ArrayForEach (winner, winners) {
+        for (const char *const *key = keys; *key; key++)
+            if (!records_agree_on(winner, winners->child, *key))
+                return FAIL(error, ERROR_INPUT,
+                            "there are winners for more than one %s; choose with --%s (see `harness best`)",
+                            *key, text_equal(*key, "backend") ? "device" : *key);
+        cJSON_ArrayForEach (param, json_member(winner, "params")) {
+            struct datum value;
+            if (!param->string || !text_is_identifier(param->string) || !datum_from_json(&value, param) ||
+                strpbrk(datum_spell(value).text, "\\\r\n"))
+                return FAIL(error, ERROR_INPUT, "a parameter of %s cannot be a macro; use --json",
+                            json_text(winner, "variant"));
+        }
+    }
+    return winners->child ||
+           FAIL(error, ERROR_INPUT, "the log has no such winner; `harness tune` finds some");
+}
+
+struct macro {
+    char name[DATUM_TEXT_BYTES];
+    struct datum_text value;
+};
+
+/* Built-in kernels see their parameters in capitals. */
+static struct macro macro_of(const cJSON *winner, const cJSON *param)
+{
+    struct datum value = {0};
+    datum_from_json(&value, param);
+    struct macro macro = {.value = datum_spell(value)};
+    text_copy(macro.name, sizeof macro.name, param->string);
+    for (char *at = built_in_variant(winner) ? macro.name : ""; *at; at++)
+        *at = (char)toupper((unsigned char)*at);
+    return macro;
+}
+
+bool winners_print_flags(const cJSON *winners, FILE *stream, struct error *error)
+{
+    if (!check_macros(
+            winners, (const char *const[]){"workload", "variant", "device", "backend", "shape", NULL}, error))
+        return false;
+    cJSON *params = reals_restore(winners->child), *param;
+    cJSON_ArrayForEach (param, params) {
+        struct macro macro = macro_of(winners->child, param);
+        const char *quote = cJSON_IsString(param) && !text_is_identifier(macro.value.text) ? "'" : "";
+        fprintf(stream, "%s-D%s=%s", param == params->child ? "" : " ", macro.name, quote);
+        for (const char *at = macro.value.text; *at; at++)
+            fprintf(stream, *at == '\'' ? "'\\%c'" : "%c", *at);
+        fputs(quote, stream);
+    }
+    cJSON_Delete(params);
+    fputc('\n', stream);
+    if (caveat_of(winners->child)[0])
+        fprintf(stderr, "warning: this winner is %s\n", caveat_of(winners->child));
+    return true;
+}
+
+static void print_definitions(const cJSON *winner, FILE *stream)
+{
+    char comment[2048];
+    cJSON *params = reals_restore(winner), *param;
+    text_format(comment, sizeof comment, "%s %s on %s: %.4g ms%s%s", json_text(winner, "variant"),
+                values_describe_json(json_member(winner, "shape")).text, device_of(winner).text,
+                json_number(winner, "median_ms"), caveat_of(winner)[0] ? ", " : "", caveat_of(winner));
+    text_flatten(comment);
+    for (char *star = strchr(comment, '*'); star; star = strchr(star, '*'))
+        *star = '_';
+    fprintf(stream, "/* %s */\n", comment);
+    cJSON_ArrayForEach (param, params) {
+        struct macro macro = macro_of(winner, param);
+        fprintf(stream, "#define %s %s\n", macro.name, macro.value.text);
+    }
+    cJSON_Delete(params);
+}
+
+bool winners_print_header(const cJSON *winners, FILE *stream, struct error *error)
+{
+    if (!check_macros(winners, (const char *const[]){"workload", "variant", "shape", NULL}, error))
+        return false;
+    const cJSON *winner;
+    bool has_targets = winners->child->next != NULL;
+    fputs("/* Written by `harness best`. */\n#pragma once\n\n", stream);
+    cJSON_ArrayForEach (winner, winners) {
+        struct values_text target = device_of(winner);
+        for (char *at = target.text; *at; at++)
+            *at = isalnum((unsigned char)*at) ? *at : '_';
+        if (has_targets)
+            fprintf(stream, "#%s defined(TARGET_%s)\n", winner == winners->child ? "if" : "elif",
+                    target.text);
+        print_definitions(winner, stream);
+    }
+    if (has_targets)
+        fputs("#else\n#error \"define one of the TARGET_ macros above\"\n#endif\n", stream);
+    return true;
+}

@@ -1,0 +1,16 @@
+/* The best point of each variant, device and shape, for people and for compilers. */
+#pragma once
+
+#include "harness/search/objective.h"
+
+/* Copies, of kind "best", of the winners among records that are ordered by group. One of a built-in variant
+ * whose sources have changed since is marked "stale". */
+cJSON *winners_find(const cJSON *records, enum objective objective);
+
+bool winners_print_table(const cJSON *winners, FILE *stream, struct error *error);
+
+/* -D flags for one winner, quoted for a shell where they need it. */
+bool winners_print_flags(const cJSON *winners, FILE *stream, struct error *error);
+
+/* A C header for one variant and shape. With several devices, a macro TARGET_<name> chooses. */
+bool winners_print_header(const cJSON *winners, FILE *stream, struct error *error);

@@ -1,0 +1,32 @@
+/* An experiment says what to run: variants, by shapes, by parameters. docs/experiments.md gives the format.
+ */
+#pragma once
+
+#include "harness/catalog/point.h"
+#include "harness/space/axes.h"
+
+struct experiment {
+    cJSON *definition; /* a copy of the object that it was read from */
+    const struct workload *workload;
+    struct variant_list variants;
+    const char *device_id;
+    const char *pattern;
+    uint64_t seed;
+    bool is_sweep;
+    double sample_seconds, timeout_seconds;
+    size_t shape_count;
+    struct values *shapes;
+
+    /* An experiment in parts has no shapes of its own, and the variants of them all. */
+    size_t part_count;
+    struct experiment **parts;
+};
+
+/* On failure, *culprit is the part of `definition` that is at fault. */
+struct experiment *experiment_create(const cJSON *definition, const cJSON **culprit, struct error *error);
+void experiment_destroy(struct experiment *experiment);
+
+/* The values that each of a variant's parameters takes in this experiment. */
+void experiment_axes(const struct experiment *experiment, const struct variant *variant, struct axes *axes);
+
+int64_t experiment_point_count(const struct experiment *experiment);

@@ -1,0 +1,103 @@
+#include "harness/run/leaders.h"
+
+#include "harness/base/text.h"
+#include "harness/store/status.h"
+
+static bool is_contender(const struct leaders *leaders, const struct variant *variant, const cJSON *record)
+{
+    if (status_of(record) != STATUS_OK || !text_equal(json_text(record, "variant"), variant->name))
+        return false;
+    for (int i = 0; i < leaders->count; i++) {
+        const cJSON *leader = leaders->records[i];
+        if (leader == record || !text_equal(json_text(leader, "device"), json_text(record, "device")) ||
+            !cJSON_Compare(json_member(leader, "shape"), json_member(record, "shape"), true))
+            return false;
+    }
+    return true;
+}
+
+static struct leaders find_leaders(const struct variant *variant, const cJSON *records)
+{
+    struct leaders leaders = {0};
+    while (leaders.count < DUEL_SIDES_MAX) {
+        const cJSON *next = NULL, *record;
+        cJSON_ArrayForEach (record, records)
+            if (is_contender(&leaders, variant, record) &&
+                (!next || json_number(record, "rate") > json_number(next, "rate")))
+                next = record;
+        if (!next)
+            break;
+        leaders.records[leaders.count++] = next;
+    }
+    return leaders;
+}
+
+static bool meet(const struct experiment *experiment, const struct leaders *leaders, struct arena *arena,
+                 struct duel *duel, struct error *error)
+{
+    duel->side_count = leaders->count;
+    duel->threshold = DEFAULT_THRESHOLD;
+    duel->sample_seconds = 2 * experiment->sample_seconds * leaders->count;
+    duel->timeout_seconds = experiment->timeout_seconds;
+    for (int i = 0; i < leaders->count; i++) {
+        struct point point;
+        struct device_info device;
+        if (!point_from_json(&point, leaders->records[i], error) ||
+            !device_find(experiment->device_id, point.variant->backends, &device, error))
+            return false;
+        if (!text_equal(device.name, json_text(leaders->records[i], "device")))
+            return FAIL(error, ERROR_SYSTEM, "they ran on another machine's device");
+        duel->sides[i] = request_for(&point, &device, 0);
+    }
+    return duel_run(arena, duel, error);
+}
+
+cJSON *leaders_winner(const struct leaders *leaders, const struct duel *duel)
+{
+    int winner = 0;
+    double least = 1;
+    for (int i = 1; i < leaders->count; i++) {
+        struct ratio ratio = ratio_of_pairs(duel->ms[0], duel->ms[i], duel->round_count);
+        if (ratio_verdict(ratio, DEFAULT_THRESHOLD) == VERDICT_FASTER && ratio.value < least) {
+            winner = i;
+            least = ratio.value;
+        }
+    }
+    cJSON *best = cJSON_Duplicate(leaders->records[winner], true),
+          *rivals = cJSON_AddArrayToObject(best, "rivals");
+    bool is_tied = false;
+    for (int i = 0; i < leaders->count; i++) {
+        if (i == winner)
+            continue;
+        struct ratio ratio = ratio_of_pairs(duel->ms[winner], duel->ms[i], duel->round_count);
+        cJSON *rival = cJSON_CreateObject();
+        json_set(rival, "params", cJSON_Duplicate(json_member(leaders->records[i], "params"), true));
+        ratio_to_json(ratio, DEFAULT_THRESHOLD, rival);
+        cJSON_AddItemToArray(rivals, rival);
+        is_tied = is_tied || ratio_verdict(ratio, DEFAULT_THRESHOLD) != VERDICT_SLOWER;
+    }
+    cJSON_AddBoolToObject(best, "tied", is_tied);
+    cJSON_AddNumberToObject(best, "rounds", duel->round_count);
+    return best;
+}
+
+bool leaders_settle(const struct experiment *experiment, const struct variant *variant, const cJSON *records,
+                    struct arena *arena, cJSON **best, struct error *error)
+{
+    struct leaders leaders = find_leaders(variant, records);
+    struct duel duel = {0};
+    bool has_met = leaders.count > 1 && meet(experiment, &leaders, arena, &duel, error);
+    bool has_failed = leaders.count > 1 && !has_met;
+    *best = NULL;
+    if (has_failed && error->kind == ERROR_WRONG) {
+        error_prefix(error, "wrong when the leaders were measured again");
+        return false;
+    }
+    if (leaders.count == 0)
+        return true;
+    *best = has_met ? leaders_winner(&leaders, &duel) : cJSON_Duplicate(leaders.records[0], true);
+    json_set(*best, "kind", cJSON_CreateString("best"));
+    if (has_failed)
+        cJSON_AddStringToObject(*best, "unconfirmed", error->message);
+    return *best || FAIL_MEMORY(error);
+}

@@ -1,0 +1,71 @@
+#include "harness/run/sweep.h"
+
+#include <stdlib.h>
+
+#include "harness/base/ranks.h"
+#include "harness/measure/fixture.h"
+#include "harness/run/tuning.h"
+
+/* Shapes are outermost, so that each reference is computed once. */
+static struct point point_at(const void *context, int64_t index)
+{
+    const struct experiment *experiment = context;
+    for (size_t i = 0; i < experiment->part_count; index -= experiment_point_count(experiment->parts[i++]))
+        if (index < experiment_point_count(experiment->parts[i]))
+            return point_at(experiment->parts[i], index);
+    int64_t points_a_shape = experiment_point_count(experiment) / (int64_t)experiment->shape_count;
+    struct point point = {.shape = experiment->shapes[index / points_a_shape],
+                          .pattern = experiment->pattern,
+                          .seed = experiment->seed};
+    index %= points_a_shape;
+    for (int v = 0;; v++) {
+        struct axes axes;
+        point.variant = experiment->variants.items[v];
+        experiment_axes(experiment, point.variant, &axes);
+        if (index < (int64_t)axes_size(&axes)) {
+            point.params = axes_at(&axes, index);
+            return point;
+        }
+        index -= (int64_t)axes_size(&axes);
+    }
+}
+
+static bool check_sizes(const struct experiment *experiment, struct error *error)
+{
+    bool ok = true;
+    for (size_t s = 0; ok && s < experiment->shape_count; s++)
+        ok = fixture_check_size(experiment->workload, &experiment->shapes[s], error);
+    for (size_t i = 0; ok && i < experiment->part_count; i++)
+        ok = check_sizes(experiment->parts[i], error);
+    return ok;
+}
+
+cJSON *sweep_run(const struct experiment *experiment, struct campaign_settings settings, struct error *error)
+{
+    struct space indices = {.count = experiment_point_count(experiment)};
+    if (indices.count > SPACE_POINTS_MAX) {
+        FAIL(error, ERROR_INPUT, "the experiment has over %d points; split it", SPACE_POINTS_MAX);
+        return NULL;
+    }
+    if (!check_sizes(experiment, error))
+        return NULL;
+    settings.definition = experiment->definition;
+    settings.variants = &experiment->variants;
+    settings.sample_seconds = experiment->sample_seconds;
+    settings.timeout_seconds = experiment->timeout_seconds;
+    cJSON *results = tuning_run(&(struct tuning){.campaign = settings,
+                                                 .device_id = experiment->device_id,
+                                                 .space = &indices,
+                                                 .point_at = point_at,
+                                                 .context = experiment,
+                                                 .strategy = &exhaustive_strategy,
+                                                 .jobs = -1},
+                                error);
+    if (results && ranks_self().rank > 0) {
+        ranks_stop(0);
+        exit(0);
+    }
+    cJSON *records = cJSON_DetachItemFromArray(results, 0);
+    cJSON_Delete(results);
+    return records;
+}

@@ -1,0 +1,70 @@
+#include "harness/search/traits.h"
+
+#include <math.h>
+
+static bool is_odd_multiple(struct datum value)
+{
+    return datum_is_whole(value) && value.integer > 0 && (value.integer & (value.integer - 1)) != 0;
+}
+
+static void add_trait(struct traits *traits, struct surrogate *surrogate, int parameter, enum aspect aspect,
+                      double weight)
+{
+    traits->items[traits->count++] = (struct trait){parameter, aspect};
+    surrogate->features[surrogate->feature_count++] = (struct feature){aspect == ASPECT_IDENTITY, weight};
+}
+
+void traits_choose(struct traits *traits, const struct space *space, struct surrogate *surrogate)
+{
+    int varying = 0;
+    for (int p = 0; p < space->parameter_count; p++)
+        varying += space->parameters[p].count > 1;
+    double share = 0.9 / varying;
+    for (int p = 0; p < space->parameter_count; p++) {
+        const struct space_parameter *parameter = &space->parameters[p];
+        bool is_ordered = parameter->count > 2 && datum_is_number(parameter->values[0]), has_odd = false;
+        for (int level = 0; level < parameter->count; level++)
+            has_odd |= is_odd_multiple(parameter->values[level]);
+        if (parameter->count > 1)
+            add_trait(traits, surrogate, p, ASPECT_IDENTITY, share * (is_ordered ? 0.07 : 0.7));
+        if (is_ordered)
+            add_trait(traits, surrogate, p, ASPECT_SIZE, share);
+        if (is_ordered && has_odd)
+            add_trait(traits, surrogate, p, ASPECT_ODDNESS, share * 0.6);
+    }
+}
+
+static double value_at_rank(const struct space_parameter *parameter, int rank)
+{
+    struct datum value = parameter->values[parameter->by_rank[rank]];
+    return datum_is_number(value) ? datum_number(value) : 0;
+}
+
+/* From 0 to 1, by rank, and where the values are positive half by logarithm. */
+static float size_of(const struct space_parameter *parameter, int level)
+{
+    int rank = parameter->ranks[level], last = parameter->count - 1;
+    double low = value_at_rank(parameter, 0), high = value_at_rank(parameter, last);
+    double place = (double)rank / last;
+    if (low > 0 && high > low)
+        place = (place + log(value_at_rank(parameter, rank) / low) / log(high / low)) / 2;
+    return (float)place;
+}
+
+int traits_describe(const struct traits *traits, const struct space *space, int64_t point,
+                    float input[FEATURES_MAX])
+{
+    int levels[VALUES_MAX], odd_count = 0;
+    space_levels(space, point, levels);
+    for (int f = 0; f < traits->count; f++) {
+        struct trait trait = traits->items[f];
+        const struct space_parameter *parameter = &space->parameters[trait.parameter];
+        int level = levels[trait.parameter];
+        bool is_odd = trait.aspect == ASPECT_ODDNESS && is_odd_multiple(parameter->values[level]);
+        input[f] = trait.aspect == ASPECT_IDENTITY ? (float)level
+                   : trait.aspect == ASPECT_SIZE   ? size_of(parameter, level)
+                                                   : (float)is_odd;
+        odd_count += is_odd;
+    }
+    return odd_count;
+}

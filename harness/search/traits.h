@@ -1,0 +1,25 @@
+/* The features by which a surrogate compares points. They come from the parameters' values alone. */
+#pragma once
+
+#include "harness/search/surrogate.h"
+#include "harness/space/space.h"
+
+/* What a feature says of a value: where it lies in its range, which one it is, and whether it is a whole
+ * number other than a power of two, since hardware comes in those. */
+enum aspect { ASPECT_SIZE, ASPECT_IDENTITY, ASPECT_ODDNESS };
+
+/* Starts zeroed. */
+struct traits {
+    int count;
+    struct trait {
+        int parameter;
+        enum aspect aspect;
+    } items[FEATURES_MAX];
+};
+
+/* Chooses them for a space of two points or more, and declares them to the surrogate. */
+void traits_choose(struct traits *traits, const struct space *space, struct surrogate *surrogate);
+
+/* Fills the surrogate's input for a point, and returns how many of its values are odd in that sense. */
+int traits_describe(const struct traits *traits, const struct space *space, int64_t point,
+                    float input[FEATURES_MAX]);
