@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "harness/dsp/block.h"
+#include "reference/dsp_block.h"
 
 /* Passes a whole stream of `count` samples through a block. False without memory. */
 bool dsp_reference(const struct block *block, const void *const inputs[], void *const outputs[],

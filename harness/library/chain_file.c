@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "harness/base/text.h"
-#include "harness/dsp/words.h"
+#include "reference/dsp_words.h"
 
 /* An input or a block that others can name. */
 struct named {

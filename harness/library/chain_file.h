@@ -1,7 +1,7 @@
 /* Chains from JSON files. docs/dsp.md gives the format. */
 #pragma once
 
-#include "harness/dsp/chain.h"
+#include "variants/dsp/chain.h"
 
 /* True of a name that ends in ".json". */
 bool chain_is_file(const char *name);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/catalog/variant.h"
-#include "harness/dsp/block.h"
+#include "reference/dsp_block.h"
 
 /* A row is a name, its kind of shape, the block's parameters, and a summary. */
 /* clang-format off */

@@ -5,10 +5,10 @@
 
 #include "harness/base/random.h"
 #include "harness/base/text.h"
-#include "harness/dsp/chain.h"
 #include "harness/include/xengine.h"
 #include "reference/dsp.h"
 #include "tests/unit/testing.h"
+#include "variants/dsp/chain.h"
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 

@@ -7,7 +7,7 @@
 
 #include "harness/base/values.h"
 #include "harness/device/device.h"
-#include "harness/dsp/block.h"
+#include "reference/dsp_block.h"
 
 enum {
     STAGE_NODES_MAX = 8,

@@ -2,9 +2,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "harness/dsp/chain.h"
 #include "harness/plan/runner.h"
 #include "harness/workloads/dsp.h"
+#include "variants/dsp/chain.h"
 #include "variants/dsp/transform.h"
 #include "variants/dsp/volk.h"
 

@@ -1,7 +1,7 @@
 /* VOLK, loaded at run time. It exports each kernel as a variable that points to the best version. */
 #pragma once
 
-#include "harness/dsp/block.h"
+#include "reference/dsp_block.h"
 
 /* NULL if it is loaded; else why not. */
 const char *volk_absence(void);

@@ -1,7 +1,7 @@
 /* Drives a started chain, from files to files or round and round for timing. */
 #pragma once
 
-#include "harness/dsp/chain.h"
+#include "variants/dsp/chain.h"
 
 /* "-" is standard input or output. On a failure no output file appears. */
 bool pump_files(struct chain *chain, int64_t buffer_samples, const char *const input_paths[],

@@ -6,10 +6,10 @@
 #include "harness/apps/dsp/pump.h"
 #include "harness/base/text.h"
 #include "harness/cli/flags.h"
-#include "harness/dsp/words.h"
 #include "harness/library/chain_file.h"
 #include "harness/print/sheet.h"
 #include "harness/workloads/dsp.h"
+#include "reference/dsp_words.h"
 
 struct paths {
     int count;

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "harness/base/text.h"
-#include "harness/dsp/chain.h"
 #include "harness/plan/source.h"
+#include "variants/dsp/chain.h"
 
 enum { MOVER_THREADS = 256 };
 enum { START_EVENT = CHAIN_SLOTS, STOP_EVENT }; /* event N says that the kernels of slot N are done */

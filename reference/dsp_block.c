@@ -1,4 +1,4 @@
-#include "harness/dsp/block.h"
+#include "reference/dsp_block.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -6,7 +6,7 @@
 
 #include "harness/base/files.h"
 #include "harness/base/text.h"
-#include "harness/dsp/taps.h"
+#include "reference/dsp_taps.h"
 
 enum { FRAME_MAX = 1 << 24, SOURCE_BYTES_MAX = 1 << 24 };
 static const double INDEX_MAX = 9e15; /* a double holds every whole number up to here */

@@ -1,5 +1,5 @@
 /* A chain is blocks joined by wires, each on a device, through which a stream passes a buffer at a time.
- * Add inputs, blocks and outputs; start it; then push. */
+ * Add inputs, blocks and outputs; start it; then push, which is in "variants/dsp/chain_push.c". */
 #pragma once
 
 #include "variants/dsp/stage.h"

@@ -1,8 +1,8 @@
 /* A filter's taps: designed, listed, or read from a file. */
 #pragma once
 
-#include "harness/dsp/block.h"
-#include "harness/dsp/words.h"
+#include "reference/dsp_block.h"
+#include "reference/dsp_words.h"
 
 struct window taps_read_window(struct words *words, enum window_kind fallback);
 void taps_design(struct block *block, struct words *words, enum design_kind kind);

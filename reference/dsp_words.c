@@ -1,4 +1,4 @@
-#include "harness/dsp/words.h"
+#include "reference/dsp_words.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,5 +1,5 @@
 /* Building a chain: devices, fusion and buffers. chain_push.c runs it. */
-#include "harness/dsp/chain.h"
+#include "variants/dsp/chain.h"
 
 #include <stdlib.h>
 

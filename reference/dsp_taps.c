@@ -1,4 +1,4 @@
-#include "harness/dsp/taps.h"
+#include "reference/dsp_taps.h"
 
 #include <float.h>
 #include <stdlib.h>
