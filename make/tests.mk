@@ -8,7 +8,7 @@ CODE       := $(filter %.c %.h %.cu %.cl,$(call find,harness reference kernels v
 SCRIPTS    := .ci/run $(filter %.sh %.bash,$(call find,scripts tests))
 TIDIED     := $(filter-out $(if $(HAS_CUDA),,$(CUDA_ONLY)),$(filter %.c,$(CODE)))
 
-.PHONY: test test-gpu test-long test-setup test-programs unit-tests format check-format check-tidy check-scripts
+.PHONY: test test-gpu test-long test-setup test-programs unit-tests format check-format check-tidy check-layers check-scripts
 
 test: test-setup ## set up, build and run the tests; those that need CUDA are skipped without it
 	@tests/run.sh $(BUILD) unit cli opencl cuda
@@ -43,6 +43,9 @@ check-format:
 check-tidy: $(TIDIED:%=tidy/%)
 tidy/%: FORCE
 	@clang-tidy --quiet $* -- $(PROJECT_CPPFLAGS) -Iharness/include $(PROJECT_CFLAGS) -fno-caret-diagnostics
+
+check-layers: $(OBJECTS) ## check that each folder uses only those below it
+	@scripts/check_layers.sh $(BUILD)/objects $(filter $(BUILD)/objects/%,$^)
 
 check-scripts:
 	@shellcheck -x $(SCRIPTS)
