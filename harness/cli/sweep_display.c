@@ -138,7 +138,7 @@ bool sweep_display(const struct invocation *invocation, const struct experiment 
                               .names_workloads = experiment->part_count > 0,
                               .progress = progress_start(experiment_point_count(experiment))};
     cJSON *command = invocation_to_json(invocation);
-    struct campaign_settings settings = {.db_path = option_text(invocation, "db"),
+    struct recorder_settings settings = {.db_path = option_text(invocation, "db"),
                                          .command = command,
                                          .is_fresh = option_is_given(invocation, "fresh") || labels.rerun_of,
                                          .labels = labels,

@@ -21,7 +21,7 @@ struct tuning_display {
     } * tracks;
 };
 
-/* For struct tuning and struct campaign_settings; the context is the display. */
+/* For struct tuning and struct recorder_settings; the context is the display. */
 void tuning_display_announce(int64_t total, void *context);
 bool tuning_display_show(const cJSON *record, bool is_old, void *context, struct error *error);
 

@@ -22,23 +22,23 @@ int builds_most_compilers(const struct tuning *tuning)
  * on OpenCL do without them, because each would have to open the device. */
 static int count_compilers(const struct builds *builds, const struct tuning *tuning)
 {
-    const struct crew *crew = builds->crew;
-    int count = crew->compiler_count;
-    if (crew->lane_count > 1 && !builds->overlaps)
+    const struct pool *pool = builds->pool;
+    int count = pool->compiler_count;
+    if (pool->rank_count > 1 && !builds->overlaps)
         return 0;
     if (tuning->jobs >= 0)
         return count;
-    for (int lane = 0; builds->overlaps && count > 0 && lane < crew->lane_count; lane++)
-        count -= text_equal(crew->lanes[lane].host, crew->lanes->host);
-    if (crew->lanes->devices->backend != BACKEND_CUDA)
+    for (int rank = 0; builds->overlaps && count > 0 && rank < pool->rank_count; rank++)
+        count -= text_equal(pool->ranks[rank].host, pool->ranks->host);
+    if (pool->ranks->devices->backend != BACKEND_CUDA)
         count = tuning->is_search ? (int)min_i64(count, OPENCL_COMPILERS_MAX) : 0;
     return count > 1 || builds->overlaps ? count : 0;
 }
 
 bool builds_prepare(struct builds *builds, const struct tuning *tuning, struct error *error)
 {
-    builds->overlaps = builds->crew->lanes->devices->is_gpu && spec_of(tuning->campaign.variants->items[0]);
-    builds->crew->compiler_count = count_compilers(builds, tuning);
+    builds->overlaps = builds->pool->ranks->devices->is_gpu && spec_of(tuning->recorder.variants->items[0]);
+    builds->pool->compiler_count = count_compilers(builds, tuning);
     builds->states = allocate((size_t)tuning->space->count, 1, error);
     return builds->states != NULL;
 }
@@ -55,10 +55,10 @@ static bool start(struct builds *builds, struct worker *compiler, int64_t point,
     if (request.device.backend == BACKEND_CPU)
         return true;
     builds->states[point] = BUILDING;
-    builds->points[compiler - builds->crew->workers] = point;
+    builds->points[compiler - builds->pool->workers] = point;
     request.is_build_only = true;
     cJSON *object = request_to_json(&request);
-    bool ok = worker_submit(compiler, object, builds->crew->timeout_seconds, error);
+    bool ok = worker_submit(compiler, object, builds->pool->timeout_seconds, error);
     cJSON_Delete(object);
     if (ok && builds->overlaps)
         setpriority(PRIO_PROCESS, (id_t)compiler->pid, COMPILER_NICENESS);
@@ -68,7 +68,7 @@ static bool start(struct builds *builds, struct worker *compiler, int64_t point,
 static bool start_queued(struct builds *builds, const struct search *search, int64_t left,
                          struct error *error)
 {
-    struct worker *compiler = builds->crew->workers + 1, *end = compiler + builds->crew->compiler_count;
+    struct worker *compiler = builds->pool->workers + 1, *end = compiler + builds->pool->compiler_count;
     for (int64_t i = 0; i < min_i64(search->queue_count, left); i++) {
         while (compiler < end && compiler->is_busy)
             compiler++;
@@ -83,22 +83,22 @@ static bool start_queued(struct builds *builds, const struct search *search, int
 bool builds_advance(struct builds *builds, int64_t point, const struct search *search, int64_t left,
                     struct error *error)
 {
-    struct crew *crew = builds->crew;
-    if (crew->compiler_count == 0 || point == NO_POINT)
+    struct pool *pool = builds->pool;
+    if (pool->compiler_count == 0 || point == NO_POINT)
         return true;
     if (builds->overlaps)
         return start_queued(builds, search, left, error);
-    if (crew->lanes->is_busy || builds->states[point] != UNBUILT || left == 0)
+    if (pool->ranks->is_busy || builds->states[point] != UNBUILT || left == 0)
         return true;
-    return start(builds, crew->workers + 1, point, error) && start_queued(builds, search, left, error);
+    return start(builds, pool->workers + 1, point, error) && start_queued(builds, search, left, error);
 }
 
 /* A build's outcome does not matter: the point is compiled again, from the cache, when it is measured. */
 bool builds_collect(struct builds *builds, struct error *error)
 {
-    for (int i = 1; i <= builds->crew->compiler_count; i++) {
+    for (int i = 1; i <= builds->pool->compiler_count; i++) {
         cJSON *record = NULL;
-        if (builds->crew->workers[i].is_busy && !worker_collect(&builds->crew->workers[i], &record, error))
+        if (builds->pool->workers[i].is_busy && !worker_collect(&builds->pool->workers[i], &record, error))
             return false;
         if (record)
             builds->states[builds->points[i]] = BUILT;
@@ -109,8 +109,8 @@ bool builds_collect(struct builds *builds, struct error *error)
 
 bool builds_allow(const struct builds *builds, int64_t point)
 {
-    for (int i = 1; !builds->overlaps && i <= builds->crew->compiler_count; i++)
-        if (builds->crew->workers[i].is_busy)
+    for (int i = 1; !builds->overlaps && i <= builds->pool->compiler_count; i++)
+        if (builds->pool->workers[i].is_busy)
             return false;
     return builds->states[point] != BUILDING;
 }

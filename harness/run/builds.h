@@ -1,13 +1,13 @@
-/* Compiling ahead: the crew's compilers fill the compile cache with the points that a search will take next.
+/* Compiling ahead: the pool's compilers fill the compile cache with the points that a search will take next.
  */
 #pragma once
 
-#include "harness/run/crew.h"
+#include "harness/run/pool.h"
 #include "harness/run/tuning.h"
 
 /* The caller fills in the first part. */
 struct builds {
-    struct crew *crew;
+    struct pool *pool;
     struct request (*request_at)(const void *context, int64_t point);
     const void *context;
 
@@ -16,12 +16,12 @@ struct builds {
     bool overlaps;               /* compiling goes on while a point is timed */
 };
 
-/* How many to gather. Preparing then keeps those that suit the devices. */
+/* How many to start. Preparing then keeps those that suit the devices. */
 int builds_most_compilers(const struct tuning *tuning);
 bool builds_prepare(struct builds *builds, const struct tuning *tuning, struct error *error);
 void builds_release(struct builds *builds);
 
-/* Gives idle compilers work. `point` is the first lane's, or NO_POINT; the budget has `left` more. */
+/* Gives idle compilers work. `point` is the first rank's, or NO_POINT; the budget has `left` more. */
 bool builds_advance(struct builds *builds, int64_t point, const struct search *search, int64_t left,
                     struct error *error);
 bool builds_collect(struct builds *builds, struct error *error);

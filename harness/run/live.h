@@ -1,7 +1,7 @@
 /* A live comparison: a duel of two points, logged as a run whose outcome is the result. */
 #pragma once
 
-#include "harness/run/campaign.h"
+#include "harness/run/recorder.h"
 
 struct live_request {
     struct point points[2];

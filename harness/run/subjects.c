@@ -51,7 +51,7 @@ static struct point point_at(const void *context, int64_t index)
 
 void subject_apply(const struct subject *subject, struct tuning *tuning)
 {
-    tuning->campaign.variants = &subject->variants;
+    tuning->recorder.variants = &subject->variants;
     tuning->space = subject->spec ? &subject->spec->space : &subject->space;
     tuning->point_at = point_at;
     tuning->context = subject;

@@ -40,7 +40,7 @@ static bool check_sizes(const struct experiment *experiment, struct error *error
     return ok;
 }
 
-cJSON *sweep_run(const struct experiment *experiment, struct campaign_settings settings, struct error *error)
+cJSON *sweep_run(const struct experiment *experiment, struct recorder_settings settings, struct error *error)
 {
     struct space indices = {.count = experiment_point_count(experiment)};
     if (indices.count > SPACE_POINTS_MAX) {
@@ -53,7 +53,7 @@ cJSON *sweep_run(const struct experiment *experiment, struct campaign_settings s
     settings.variants = &experiment->variants;
     settings.sample_seconds = experiment->sample_seconds;
     settings.timeout_seconds = experiment->timeout_seconds;
-    cJSON *results = tuning_run(&(struct tuning){.campaign = settings,
+    cJSON *results = tuning_run(&(struct tuning){.recorder = settings,
                                                  .device_id = experiment->device_id,
                                                  .space = &indices,
                                                  .point_at = point_at,

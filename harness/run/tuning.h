@@ -4,13 +4,13 @@
  * times from different models cannot be ranked together. */
 #pragma once
 
-#include "harness/run/campaign.h"
+#include "harness/run/recorder.h"
 #include "harness/search/budget.h"
 #include "harness/search/objective.h"
 #include "harness/search/search.h"
 
 struct tuning {
-    struct campaign_settings campaign; /* its devices are found here */
+    struct recorder_settings recorder; /* its devices are found here */
     const char *device_id;
 
     const struct space *space;

@@ -5,7 +5,7 @@
 #include "harness/cli/output.h"
 #include "harness/cli/sweep_display.h"
 #include "harness/report/changes.h"
-#include "harness/run/campaign.h"
+#include "harness/run/recorder.h"
 #include "harness/store/records.h"
 #include "harness/store/series.h"
 

@@ -35,8 +35,8 @@ static bool read_options(const struct invocation *invocation, struct tuning *tun
     bool ok = (tuning->strategy || !option_is_given(invocation, "strategy")) &&
               option_integer(invocation, "seed", 0, JSON_MAX_INTEGER, &seed, error) &&
               option_integer(invocation, "jobs", 0, 256, &jobs, error) &&
-              read_seconds(invocation, "sample-seconds", &tuning->campaign.sample_seconds, error) &&
-              read_seconds(invocation, "timeout", &tuning->campaign.timeout_seconds, error) &&
+              read_seconds(invocation, "sample-seconds", &tuning->recorder.sample_seconds, error) &&
+              read_seconds(invocation, "timeout", &tuning->recorder.timeout_seconds, error) &&
               objective_find(option_text(invocation, "objective"), &tuning->objective, error) &&
               device_id_check(tuning->device_id, error) &&
               convergence_check_path(option_text(invocation, "plot"), error);
@@ -106,10 +106,10 @@ static bool search(const struct invocation *invocation, struct tuning tuning, cJ
                 cJSON_AddItemToArray(
                     given,
                     cJSON_CreateStringArray((const char *[]){deciding[d], invocation->options[i].value}, 2));
-    tuning.campaign.definition = definition;
+    tuning.recorder.definition = definition;
     tuning.strategy = strategy_of(&tuning);
     cJSON *results = tuning_run(&tuning, error);
-    bool ok = results && (ranks_self().rank > 0 || tuning_display_finish(tuning.campaign.context, error));
+    bool ok = results && (ranks_self().rank > 0 || tuning_display_finish(tuning.recorder.context, error));
     cJSON_Delete(results);
     cJSON_Delete(definition);
     return ok;
@@ -135,7 +135,7 @@ static bool search_spec(const struct invocation *invocation, struct tuning tunin
     if (spec->space.count == 0)
         return FAIL(error, ERROR_INPUT, "%s: no point meets the conditions; loosen them", spec->path);
     if (tuning.objective == OBJECTIVE_RESIDENT)
-        tuning.objective = ((struct tuning_display *)tuning.campaign.context)->objective = OBJECTIVE_TIME;
+        tuning.objective = ((struct tuning_display *)tuning.recorder.context)->objective = OBJECTIVE_TIME;
     if (!spec_read_files(spec, error) || !check_language(spec, tuning.device_id, error))
         return false;
     if (!spec_is_verified(spec) && ranks_self().rank == 0)
@@ -177,12 +177,12 @@ static bool tune_variant(const struct invocation *invocation, struct tuning tuni
 
 static bool search_recording(const struct replay *replay, const struct tuning *tuning, struct error *error)
 {
-    struct tuning_display *display = tuning->campaign.context;
+    struct tuning_display *display = tuning->recorder.context;
     struct search *search = search_create(&replay->space, strategy_of(tuning), tuning->seed, error);
     display->is_replay = true;
     bool ok =
         search &&
-        (!tuning->starts_warm || warm_start(search, tuning->campaign.db_path, replay->all->child, error)) &&
+        (!tuning->starts_warm || warm_start(search, tuning->recorder.db_path, replay->all->child, error)) &&
         replay_search(replay, search, &tuning->budget, tuning_display_show, display, error) &&
         tuning_display_finish(display, error) &&
         (isfinite(replay->best_ms) ||
@@ -220,7 +220,7 @@ static bool tune(const struct invocation *invocation, struct error *error)
     struct tuning_display display = {.is_json = option_is_given(invocation, "json"),
                                      .plot_path = option_text(invocation, "plot")};
     cJSON *command = invocation_to_json(invocation);
-    struct tuning tuning = {.campaign = {.db_path = option_text(invocation, "db"),
+    struct tuning tuning = {.recorder = {.db_path = option_text(invocation, "db"),
                                          .command = command,
                                          .is_fresh = option_is_given(invocation, "fresh"),
                                          .labels = flags_labels(invocation),

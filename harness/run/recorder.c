@@ -1,4 +1,4 @@
-#include "harness/run/campaign.h"
+#include "harness/run/recorder.h"
 
 #include <search.h>
 #include <stdlib.h>
@@ -9,8 +9,8 @@
 #include "harness/store/records.h"
 #include "harness/store/sources.h"
 
-struct campaign {
-    struct campaign_settings settings;
+struct recorder {
+    struct recorder_settings settings;
     struct store *store;
     struct run run;
     struct record_writer *writer;
@@ -50,19 +50,19 @@ static bool find_key(const cJSON *record, struct digest *key, struct error *erro
     return digest_json(identity, key, error);
 }
 
-static bool remember(struct campaign *campaign, const cJSON *record, struct error *error)
+static bool remember(struct recorder *recorder, const cJSON *record, struct error *error)
 {
     struct finished_point *entry = allocate(1, sizeof *entry, error), **place = NULL;
     if (entry && find_key(record, &entry->key, error)) {
         entry->record = record;
-        place = tsearch(entry, &campaign->finished, compare_entries);
+        place = tsearch(entry, &recorder->finished, compare_entries);
     }
     if (!place || *place != entry)
         free(entry);
     return place || FAIL_MEMORY(error);
 }
 
-static bool find_fingerprint(const struct campaign_settings *settings, struct digest *fingerprint,
+static bool find_fingerprint(const struct recorder_settings *settings, struct digest *fingerprint,
                              struct error *error)
 {
     cJSON *identity = cJSON_CreateArray();
@@ -76,54 +76,54 @@ static bool find_fingerprint(const struct campaign_settings *settings, struct di
     return digest_json(identity, fingerprint, error);
 }
 
-static bool begin(struct campaign *campaign, struct error *error)
+static bool begin(struct recorder *recorder, struct error *error)
 {
-    const struct campaign_settings *settings = &campaign->settings;
+    const struct recorder_settings *settings = &recorder->settings;
     struct digest fingerprint;
-    campaign->store = store_open(settings->db_path, STORE_WRITE, error);
-    campaign->writer = campaign->store ? record_writer_create(campaign->store, "measurement", error) : NULL;
-    if (!campaign->writer || !find_fingerprint(settings, &fingerprint, error))
+    recorder->store = store_open(settings->db_path, STORE_WRITE, error);
+    recorder->writer = recorder->store ? record_writer_create(recorder->store, "measurement", error) : NULL;
+    if (!recorder->writer || !find_fingerprint(settings, &fingerprint, error))
         return false;
 
     for (int i = 0; i < settings->variants->count; i++)
-        if (!sources_save_variant(campaign->store, settings->variants->items[i], error))
+        if (!sources_save_variant(recorder->store, settings->variants->items[i], error))
             return false;
 
     cJSON *run = run_describe(settings->command, settings->definition, &settings->labels);
     cJSON_AddStringToObject(run, "fingerprint", fingerprint.text);
-    bool ok = run_begin(&campaign->run, campaign->store, run, !settings->is_fresh, error);
+    bool ok = run_begin(&recorder->run, recorder->store, run, !settings->is_fresh, error);
     cJSON_Delete(run);
 
-    campaign->records = ok ? run_measurements(&campaign->run, error) : NULL;
+    recorder->records = ok ? run_measurements(&recorder->run, error) : NULL;
     const cJSON *record;
-    cJSON_ArrayForEach (record, campaign->records)
-        ok = ok && remember(campaign, record, error);
-    return ok && campaign->records;
+    cJSON_ArrayForEach (record, recorder->records)
+        ok = ok && remember(recorder, record, error);
+    return ok && recorder->records;
 }
 
-struct campaign *campaign_create(const struct campaign_settings *settings, struct error *error)
+struct recorder *recorder_create(const struct recorder_settings *settings, struct error *error)
 {
-    struct campaign *campaign = allocate(1, sizeof *campaign, error);
-    if (!campaign)
+    struct recorder *recorder = allocate(1, sizeof *recorder, error);
+    if (!recorder)
         return NULL;
-    campaign->settings = *settings;
-    if (begin(campaign, error))
-        return campaign;
-    campaign_destroy(campaign);
+    recorder->settings = *settings;
+    if (begin(recorder, error))
+        return recorder;
+    recorder_destroy(recorder);
     return NULL;
 }
 
-void campaign_destroy(struct campaign *campaign)
+void recorder_destroy(struct recorder *recorder)
 {
-    if (!campaign)
+    if (!recorder)
         return;
-    worker_stop(&campaign->worker);
-    tdestroy(campaign->finished, free);
-    cJSON_Delete(campaign->records);
-    record_writer_destroy(campaign->writer);
-    run_release(&campaign->run);
-    store_close(campaign->store);
-    free(campaign);
+    worker_stop(&recorder->worker);
+    tdestroy(recorder->finished, free);
+    cJSON_Delete(recorder->records);
+    record_writer_destroy(recorder->writer);
+    run_release(&recorder->run);
+    store_close(recorder->store);
+    free(recorder);
 }
 
 void provenance_add(cJSON *record, const struct variant *variant, const struct device_info *device)
@@ -145,19 +145,19 @@ static cJSON *start_record(const struct point *point)
     return record;
 }
 
-bool campaign_recall(struct campaign *campaign, const struct point *point, const cJSON **record,
+bool recorder_recall(struct recorder *recorder, const struct point *point, const cJSON **record,
                      struct error *error)
 {
     struct finished_point wanted;
     cJSON *identity = start_record(point);
     bool ok = find_key(identity, &wanted.key, error);
     cJSON_Delete(identity);
-    struct finished_point **known = ok ? tfind(&wanted, &campaign->finished, compare_entries) : NULL;
+    struct finished_point **known = ok ? tfind(&wanted, &recorder->finished, compare_entries) : NULL;
     *record = known ? (*known)->record : NULL;
-    return ok && (!known || campaign->settings.listener(*record, true, campaign->settings.context, error));
+    return ok && (!known || recorder->settings.listener(*record, true, recorder->settings.context, error));
 }
 
-const cJSON *campaign_add(struct campaign *campaign, const struct point *point,
+const cJSON *recorder_add(struct recorder *recorder, const struct point *point,
                           const struct device_info *device, const cJSON *result, struct error *error)
 {
     cJSON *record = start_record(point);
@@ -166,38 +166,38 @@ const cJSON *campaign_add(struct campaign *campaign, const struct point *point,
         json_set(record, member->string, cJSON_Duplicate(member, true));
     provenance_add(record, point->variant, device);
     cJSON_AddStringToObject(record, "uid", digest_unique().text);
-    cJSON_AddStringToObject(record, "run", campaign->run.uid.text);
+    cJSON_AddStringToObject(record, "run", recorder->run.uid.text);
     cJSON_AddStringToObject(record, "measured_at", timestamp_now().text);
-    if (!record_write(campaign->writer, record, NULL, error)) {
+    if (!record_write(recorder->writer, record, NULL, error)) {
         cJSON_Delete(record);
         return NULL;
     }
-    cJSON_AddItemToArray(campaign->records, record);
-    bool ok = remember(campaign, record, error) &&
-              campaign->settings.listener(record, false, campaign->settings.context, error);
+    cJSON_AddItemToArray(recorder->records, record);
+    bool ok = remember(recorder, record, error) &&
+              recorder->settings.listener(record, false, recorder->settings.context, error);
     return ok ? record : NULL;
 }
 
-const cJSON *campaign_measure(struct campaign *campaign, const struct point *point,
+const cJSON *recorder_measure(struct recorder *recorder, const struct point *point,
                               const struct device_info *device, struct error *error)
 {
     const cJSON *record;
-    if (!campaign_recall(campaign, point, &record, error))
+    if (!recorder_recall(recorder, point, &record, error))
         return NULL;
     if (record)
         return record;
-    struct request request = request_for(point, device, campaign->settings.sample_seconds);
-    cJSON *result = worker_measure(&campaign->worker, &request, campaign->settings.timeout_seconds, error);
-    record = result ? campaign_add(campaign, point, device, result, error) : NULL;
+    struct request request = request_for(point, device, recorder->settings.sample_seconds);
+    cJSON *result = worker_measure(&recorder->worker, &request, recorder->settings.timeout_seconds, error);
+    record = result ? recorder_add(recorder, point, device, result, error) : NULL;
     cJSON_Delete(result);
     return record;
 }
 
-cJSON *campaign_finish(struct campaign *campaign, struct error *error)
+cJSON *recorder_finish(struct recorder *recorder, struct error *error)
 {
-    if (!run_finish(&campaign->run, error))
+    if (!run_finish(&recorder->run, error))
         return NULL;
-    cJSON *records = campaign->records;
-    campaign->records = NULL;
+    cJSON *records = recorder->records;
+    recorder->records = NULL;
     return records;
 }

@@ -1,11 +1,11 @@
-/* A campaign is a run in progress: it measures points in the worker, and logs each before anyone sees it.
+/* Records a run in progress: it measures points in the worker, and logs each before anyone sees it.
  * What decides the next point (a sweep, a search) is the caller's business. */
 #pragma once
 
 #include "harness/catalog/point.h"
 #include "harness/store/runs.h"
 
-struct campaign_settings {
+struct recorder_settings {
     const char *db_path;
     const cJSON *command; /* its arguments, for the log */
     bool is_fresh;        /* never resume */
@@ -23,24 +23,24 @@ struct campaign_settings {
     double sample_seconds, timeout_seconds;
 };
 
-struct campaign;
+struct recorder;
 
-struct campaign *campaign_create(const struct campaign_settings *settings, struct error *error);
-void campaign_destroy(struct campaign *campaign);
+struct recorder *recorder_create(const struct recorder_settings *settings, struct error *error);
+void recorder_destroy(struct recorder *recorder);
 
-/* The point's record, which the campaign owns. A point that the run has already is not measured again. */
-const cJSON *campaign_measure(struct campaign *campaign, const struct point *point,
+/* The point's record, which the recorder owns. A point that the run has already is not measured again. */
+const cJSON *recorder_measure(struct recorder *recorder, const struct point *point,
                               const struct device_info *device, struct error *error);
 
 /* The two halves of that, for a caller that has workers of its own. The first sets *record to NULL for a
  * point that is still to do; the second logs what worker_measure returned. Both tell the listener. */
-bool campaign_recall(struct campaign *campaign, const struct point *point, const cJSON **record,
+bool recorder_recall(struct recorder *recorder, const struct point *point, const cJSON **record,
                      struct error *error);
-const cJSON *campaign_add(struct campaign *campaign, const struct point *point,
+const cJSON *recorder_add(struct recorder *recorder, const struct point *point,
                           const struct device_info *device, const cJSON *result, struct error *error);
 
 /* Marks the run as finished and hands over its records, as an array. */
-cJSON *campaign_finish(struct campaign *campaign, struct error *error);
+cJSON *recorder_finish(struct recorder *recorder, struct error *error);
 
 /* Adds the device's back end and tools, the commit, and the hash of the variant's sources. */
 void provenance_add(cJSON *record, const struct variant *variant, const struct device_info *device);
