@@ -20,6 +20,7 @@ struct backend_calls {
     void *(*pin)(struct device *device, int64_t whole_bytes,
                  void **handle); /* NULL if there is no such kind */
     void (*unpin)(struct device *device, void *whole, void *handle);
+    bool (*holds)(struct device *device, uint64_t address); /* optional */
     struct kernel *(*compile)(struct device *device, const struct build *build);
     void (*free_kernel)(struct device *device, struct kernel *kernel);
     void (*resources)(struct device *device, struct kernel *kernel, struct resources *resources);
@@ -30,6 +31,8 @@ struct backend_calls {
                    const void *from, size_t size_bytes);
     void (*download)(struct device *device, int stream, void *to, const struct buffer *from, size_t offset,
                      size_t size_bytes);
+    void (*copy)(struct device *device, int stream, const struct buffer *to, size_t to_offset,
+                 const struct buffer *from, size_t from_offset, size_t size_bytes);
     void (*fill)(struct device *device, int stream, const struct buffer *buffer, size_t offset,
                  size_t size_bytes, uint8_t value);
     void (*launch)(struct device *device, int stream, struct kernel *kernel, const struct geometry *geometry,

@@ -95,6 +95,13 @@ static void cpu_download(struct device *device, int stream, void *to, const stru
     memcpy(to, (char *)from->whole + offset, size_bytes);
 }
 
+static void cpu_copy(struct device *device, int stream, const struct buffer *to, size_t to_offset,
+                     const struct buffer *from, size_t from_offset, size_t size_bytes)
+{
+    (void)device, (void)stream;
+    memcpy((char *)to->whole + to_offset, (char *)from->whole + from_offset, size_bytes);
+}
+
 static void cpu_fill(struct device *device, int stream, const struct buffer *buffer, size_t offset,
                      size_t size_bytes, uint8_t value)
 {
@@ -140,6 +147,7 @@ const struct backend_calls cpu_calls = {
     .compile = cpu_compile,
     .upload = cpu_upload,
     .download = cpu_download,
+    .copy = cpu_copy,
     .fill = cpu_fill,
     .record = cpu_record,
     .stream_wait = cpu_stream_wait,

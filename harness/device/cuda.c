@@ -102,6 +102,12 @@ static void cuda_unpin(struct device *device, void *whole, void *handle)
     cuda.cuMemFreeHost(whole);
 }
 
+static bool cuda_holds(struct device *device, uint64_t address)
+{
+    enter(device);
+    return cuda.cuMemGetAddressRange(NULL, NULL, address) == CUDA_SUCCESS;
+}
+
 static struct kernel *cuda_compile_kernel(struct device *device, const struct build *build)
 {
     struct cuda_code code;
@@ -182,6 +188,15 @@ static void cuda_download(struct device *device, int stream, void *to, const str
           "copy out");
 }
 
+static void cuda_copy(struct device *device, int stream, const struct buffer *to, size_t to_offset,
+                      const struct buffer *from, size_t from_offset, size_t size_bytes)
+{
+    check(device,
+          cuda.cuMemcpyDtoDAsync(address_of(to, to_offset), address_of(from, from_offset), size_bytes,
+                                 use_stream(device, stream)),
+          "copy");
+}
+
 static void cuda_fill(struct device *device, int stream, const struct buffer *buffer, size_t offset,
                       size_t size_bytes, uint8_t value)
 {
@@ -260,6 +275,7 @@ const struct backend_calls cuda_calls = {
     .free = cuda_free,
     .pin = cuda_pin,
     .unpin = cuda_unpin,
+    .holds = cuda_holds,
     .compile = cuda_compile_kernel,
     .free_kernel = cuda_free_kernel,
     .resources = cuda_resources,
@@ -267,6 +283,7 @@ const struct backend_calls cuda_calls = {
     .set_symbol = cuda_set_symbol,
     .upload = cuda_upload,
     .download = cuda_download,
+    .copy = cuda_copy,
     .fill = cuda_fill,
     .launch = cuda_launch,
     .native_stream = cuda_native_stream,

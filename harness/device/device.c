@@ -93,6 +93,13 @@ void device_free_host(struct device *device, struct host_memory *memory)
     *memory = (struct host_memory){0};
 }
 
+bool device_borrow(struct device *device, const void *address, int64_t size_bytes, struct buffer *buffer)
+{
+    *buffer = (struct buffer){.size_bytes = size_bytes, .address = (uintptr_t)address};
+    return device->calls->holds && device->calls->holds(device, buffer->address) &&
+           device->calls->holds(device, buffer->address + (uint64_t)size_bytes - 1);
+}
+
 bool device_compile_ahead(const struct device_info *info, const char *source, struct error *error)
 {
     return device_build_ahead(info, &(struct build){.source = source}, error);
@@ -160,6 +167,14 @@ void device_download(struct device *device, int stream, void *to, const struct b
     if (is_healthy(device) && size_bytes > 0)
         device->calls->download(device, stream, to, from, whole_offset(from, offset, size_bytes),
                                 (size_t)size_bytes);
+}
+
+void device_copy(struct device *device, int stream, const struct buffer *to, int64_t to_offset,
+                 const struct buffer *from, int64_t from_offset, int64_t size_bytes)
+{
+    if (is_healthy(device) && size_bytes > 0)
+        device->calls->copy(device, stream, to, whole_offset(to, to_offset, size_bytes), from,
+                            whole_offset(from, from_offset, size_bytes), (size_t)size_bytes);
 }
 
 void device_fill(struct device *device, int stream, const struct buffer *buffer, int64_t offset,

@@ -74,6 +74,9 @@ bool device_allocate_host(struct device *device, int64_t size_bytes, bool is_pin
                           struct host_memory *memory, struct error *error);
 void device_free_host(struct device *device, struct host_memory *memory);
 
+/* Someone else's CUDA memory as a buffer, which has no guards and is not freed. False if it is not that. */
+bool device_borrow(struct device *device, const void *address, int64_t size_bytes, struct buffer *buffer);
+
 /* Compiles self-contained source. On failure the error holds the compiler's log. */
 struct kernel *device_compile(struct device *device, const char *source, const char *entry,
                               struct error *error);
@@ -92,6 +95,8 @@ void device_upload(struct device *device, int stream, const struct buffer *to, i
                    const void *from, int64_t size_bytes);
 void device_download(struct device *device, int stream, void *to, const struct buffer *from, int64_t offset,
                      int64_t size_bytes);
+void device_copy(struct device *device, int stream, const struct buffer *to, int64_t to_offset,
+                 const struct buffer *from, int64_t from_offset, int64_t size_bytes);
 void device_fill(struct device *device, int stream, const struct buffer *buffer, int64_t offset,
                  int64_t size_bytes, uint8_t value);
 void device_launch(struct device *device, int stream, struct kernel *kernel, const struct geometry *geometry,

@@ -181,6 +181,15 @@ static void opencl_download(struct device *device, int stream, void *to, const s
           "copy out");
 }
 
+static void opencl_copy(struct device *device, int stream, const struct buffer *to, size_t to_offset,
+                        const struct buffer *from, size_t from_offset, size_t size_bytes)
+{
+    check(device,
+          opencl.clEnqueueCopyBuffer(use_queue(device, stream), from->whole, to->whole, from_offset,
+                                     to_offset, size_bytes, 0, NULL, NULL),
+          "copy");
+}
+
 static void opencl_fill(struct device *device, int stream, const struct buffer *buffer, size_t offset,
                         size_t size_bytes, uint8_t value)
 {
@@ -290,6 +299,7 @@ const struct backend_calls opencl_calls = {
     .resources = opencl_resources,
     .upload = opencl_upload,
     .download = opencl_download,
+    .copy = opencl_copy,
     .fill = opencl_fill,
     .launch = opencl_launch,
     .native_stream = opencl_native_stream,
