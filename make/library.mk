@@ -9,7 +9,8 @@ INCLUDEDIR ?= $(PREFIX)/include
 DATADIR ?= $(PREFIX)/share
 
 # harness/include/ declares the public functions and harness/library/ defines them. A part that the library offers
-# adds its workloads and variants to LIBRARY_CATALOG, as patterns, and what it links to XENGINE_LDLIBS.
+# adds its workloads and variants to LIBRARY_CATALOG, as patterns, and what it links to XENGINE_LDLIBS. The library
+# embeds the sources that its own files and those name, and in turn the ones that they name.
 LIBRARY_CATALOG += harness/workloads/xengine.c variants/xengine/%
 XENGINE_LDLIBS += -fopenmp -pthread -lsqlite3 -lcjson -lcrypto -ldl -lm
 PUBLIC_HEADERS := $(wildcard harness/include/*.h)
@@ -27,11 +28,13 @@ libraries: $(LIBRARIES) ## build libxengine, static and shared
 # The library is one object: the public functions and what they need of the harness, with every other name hidden.
 $(BUILD)/generated/xengine_registry.c: FORCE
 	@scripts/generate.sh registry $@ $(filter $(LIBRARY_CATALOG),$(CATALOG))
-$(BUILD)/library/xengine.o: $(BUILD)/generated/xengine_registry.o $(LIBRARY_OBJECTS)
+$(BUILD)/generated/xengine_embedded.c: FORCE
+	@scripts/generate.sh needed $@ $(wildcard harness/library/*) $(filter $(LIBRARY_CATALOG),$(EMBEDDED)) -- $(EMBEDDED)
+$(BUILD)/library/xengine.o: $(addprefix $(BUILD)/generated/xengine_,registry.o embedded.o) $(LIBRARY_OBJECTS)
 	@mkdir -p $(@D)
 	@rm -f $(@D)/parts.a
 	@$(AR) rcsT $(@D)/parts.a $(LIBRARY_OBJECTS)
-	@$(CC) -r -nostdlib -Wl,-d $< $(PUBLIC_OBJECTS) $(@D)/parts.a -o $@
+	@$(CC) -r -nostdlib -Wl,-d $(wordlist 1,2,$^) $(PUBLIC_OBJECTS) $(@D)/parts.a -o $@
 	@objcopy --localize-hidden --wildcard --localize-symbol='.gomp*' $@
 
 $(BUILD)/libxengine.a: $(BUILD)/library/xengine.o

@@ -4,6 +4,7 @@
 #   generate.sh commands OUT FILE...   lists the commands that the files define
 #   generate.sh views    OUT FILE...   lists the views that the files define
 #   generate.sh embed    OUT FILE...   embeds the files as text
+#   generate.sh needed   OUT ROOT... -- FILE...   embeds those of the files that the roots need
 #   generate.sh version  OUT FLAGS     records the commit and the compiler flags
 #   generate.sh text     OUT WORD...   records the words, for other files to depend on
 set -eu
@@ -56,6 +57,32 @@ embed() {
     echo '    {0, 0}};'
 }
 
+# As in harness/plan/source.h: a file needs those that it names between double quotes, and a header its .c file.
+needed() {
+    # shellcheck disable=SC2046 # the list is split into words on purpose
+    embed $(awk '
+        function visit(file,    line, texts, count) {
+            if (seen[file]++)
+                return
+            while ((getline line <file) > 0)
+                for (count = split(line, texts, "\""); count > 1; count--)
+                    follow(texts[count])
+            close(file)
+            if (sub(/\.h$/, ".c", file))
+                follow(file)
+        }
+        function follow(file) { if (file in offered) visit(file) }
+        BEGIN {
+            for (last = ARGC - 1; ARGV[last] != "--"; last--)
+                offered[ARGV[last]]
+            for (i = 1; i < last; i++)
+                visit(ARGV[i])
+            for (i = last + 1; i < ARGC; i++)
+                if (ARGV[i] in seen)
+                    print ARGV[i]
+        }' "$@")
+}
+
 version() {
     commit="" dirty=0
     if [ -e .git ] && commit=$(git rev-parse --verify --quiet HEAD 2>/dev/null); then
@@ -70,7 +97,7 @@ what=$1 out=$2
 shift 2
 mkdir -p "$(dirname "$out")"
 case $what in
-registry | commands | views | embed | version) "$what" "$@" >"$out.$$" ;;
+registry | commands | views | embed | needed | version) "$what" "$@" >"$out.$$" ;;
 text) printf '%s\n' "$*" >"$out.$$" ;;
 *) echo "generate.sh: unknown kind $what" >&2 && exit 2 ;;
 esac

@@ -51,6 +51,30 @@ setup_file() {
     nm -D --defined-only "$HERE/lib/libxengine.so" | awk '{ print $3 }' | sort | diff - declared
 }
 
+@test "the library holds its kernels, and no report code, plot script or other workload" {
+    strings -a "$HERE/lib/libxengine.a" >texts
+    for kernel in "$ROOT"/kernels/{xengine,dsp}/*.cu; do
+        grep -qF -- "$(head -n 1 "$kernel")" texts
+    done
+    run grep -E '^(plots|results|harness/(report|print|measure|search|run|exchange|apps|cli))/|^(kernels|variants|reference)/(sdh|holo|sort|scan|compact|primitives|ceilings)' texts
+    [ -z "$output" ]
+}
+
+@test "the library takes a point that the command has logged, so both hash the same sources" {
+    command "$HERE/bin/harness" --variant cpu --antennas 2 --channels 1 "${SMALL[@]}" --set group_antennas=32
+    cat >describe.c <<'END'
+#include <stdio.h>
+#include <xengine.h>
+int main(void)
+{
+    xengine *engine;
+    return xengine_create(&engine, 2, 1, 4, "cpu", NULL) || puts(xengine_describe(engine)) < 0;
+}
+END
+    cc describe.c -I "$HERE/include" -L "$HERE/lib" -lxengine -o describe
+    LD_LIBRARY_PATH=$HERE/lib ./describe | grep group_antennas=32
+}
+
 @test "the man page and the completion know the commands" {
     exits 0 groff -man -ww -Tascii -P-cbou "$HERE/share/man/man1/harness.1"
     [ ! -s err ]
