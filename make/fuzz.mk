@@ -14,7 +14,7 @@ fuzz-expression: $(BUILD)/fuzz/expression ## fuzz the specs' expressions for FUZ
 
 $(BUILD)/fuzz/readers: FUZZ_FLAGS := -fopenmp
 $(BUILD)/fuzz/readers: $(wildcard harness/recording/*.h) $(addprefix harness/recording/,$(addsuffix .c,calendar dada decode \
-    file_order flat guppi keys raw reader recording selection shuffle stream vdif vdif_frame))
+    file_order flat guppi keys raw reader recording selection shuffle stream vdif vdif_frame)) harness/base/date.c
 
 $(BUILD)/fuzz/expression: FUZZ_FLAGS := -lcjson -lcrypto
 $(BUILD)/fuzz/expression: $(wildcard harness/space/*.h harness/space/expression_*.c) harness/space/datum.c \

@@ -3,9 +3,8 @@
 #include <math.h>
 #include <string.h>
 #include <strings.h>
-#include <time.h>
 
-#include "harness/base/text.h"
+#include "harness/base/date.h"
 #include "harness/exchange/gzip.h"
 #include "harness/exchange/outline.h"
 #include "harness/exchange/vocabulary.h"
@@ -158,18 +157,13 @@ static void add_outcome(cJSON *record, struct entry entry)
 /* The log orders times as text, so "2023-12-22 10:54:05.5+01:00" becomes "2023-12-22T09:54:05.5Z". */
 static void add_time_stamp(cJSON *record, const char *stamp)
 {
-    char text[64];
-    struct tm fields = {0}, zone = {0};
-    const char *rest = strptime(stamp, "%Y-%m-%d", &fields);
-    rest = rest && *rest ? strptime(rest + 1, "%H:%M:%S", &fields) : NULL;
-    if (!rest)
+    struct date date;
+    if (!date_parse(stamp, &date))
         return;
-    int fraction_length = (int)strspn(rest, ".0123456789");
-    bool has_zone = strptime(rest + fraction_length, "%z", &zone) != NULL;
-    time_t second = timegm(&fields) - zone.tm_gmtoff;
-    strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%S", gmtime_r(&second, &fields));
-    text_append(text, sizeof text, "%.*s%s", (int)min_i64(fraction_length, 10), rest, has_zone ? "Z" : "");
-    cJSON_AddStringToObject(record, "measured_at", text);
+    struct short_text time = date_text(date.second);
+    text_append(time.text, sizeof time.text, "%.*s%s", (int)min_i64(date.fraction_length, 10), date.fraction,
+                date.has_zone ? "Z" : "");
+    cJSON_AddStringToObject(record, "measured_at", time.text);
 }
 
 static cJSON *make_record(const struct source *source, cJSON *item, struct span text, bool is_t4,

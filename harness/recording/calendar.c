@@ -2,27 +2,22 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 #include <time.h>
+
+#include "harness/base/date.h"
+
+static const int64_t FIRST_SECOND = -2208988800, END_SECOND = 7258118400; /* 1900 and 2200 */
 
 /* The half-years since 2000 that began after a leap second. */
 static const int AFTER_LEAPS[] = {12, 18, 25, 31, 34};
 
 bool calendar_parse(const char *text, struct instant *instant)
 {
-    struct tm fields = {0};
-    const char *at = strptime(text, "%Y-%m-%d", &fields);
-    at = at && *at && strchr("T- ", *at) ? strptime(at + 1, "%H:%M:%S", &fields) : NULL;
-    if (!at || fields.tm_year < 0 || fields.tm_year >= 300)
+    struct date date;
+    const char *end = date_parse(text, &date);
+    if (!end || *end || date.is_past_month || date.second < FIRST_SECOND || date.second >= END_SECOND)
         return false;
-    char *end = NULL;
-    double fraction = *at == '.' ? strtod(at, &end) : 0;
-    at = end ? end : at;
-    int day = fields.tm_mday;
-    int64_t second = timegm(&fields);
-    if ((*at && !text_equal(at, "Z")) || fraction >= 1 || fields.tm_mday != day)
-        return false;
-    *instant = (struct instant){second, fraction, 0};
+    *instant = (struct instant){date.second, date.fraction_length ? strtod(date.fraction, NULL) : 0, 0};
     return true;
 }
 
@@ -47,11 +42,8 @@ struct instant calendar_settle(struct instant instant, double sample_rate_hz)
 
 struct short_text calendar_text(struct instant instant)
 {
-    struct short_text result;
-    struct tm fields;
     int64_t microseconds = llround(instant.fraction * 1e6);
-    time_t second = instant.second + microseconds / 1000000;
-    strftime(result.text, sizeof result.text, "%Y-%m-%dT%H:%M:%S", gmtime_r(&second, &fields));
+    struct short_text result = date_text(instant.second + microseconds / 1000000);
     text_append(result.text, sizeof result.text, ".%06dZ", (int)(microseconds % 1000000));
     return result;
 }

@@ -6,7 +6,7 @@
 
 enum { DAY_SECONDS = 86400, UNIX_EPOCH_MJD = 40587 };
 
-/* Reads 2024-06-27T17:32:26.5Z. The fraction and the Z are optional, and "-" or " " may stand for the T. */
+/* A whole text that date_parse reads, between 1900 and 2200. */
 bool calendar_parse(const char *text, struct instant *instant);
 
 /* False if the day is not between 1900 and 2200. */

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "harness/base/text.h"
+#include "harness/base/date.h"
 
 const struct record_kind record_kinds[] = {{"run", "runs"},
                                            {"source_file", "source_files"},
@@ -230,11 +230,10 @@ cJSON *record_excerpt(const cJSON *record, const char *kind, const char *const *
 struct timestamp timestamp_now(void)
 {
     struct timespec now;
-    struct tm utc;
     struct timestamp stamp;
     clock_gettime(CLOCK_REALTIME, &now);
-    strftime(stamp.text, sizeof stamp.text, "%Y-%m-%dT%H:%M:%S", gmtime_r(&now.tv_sec, &utc));
-    text_append(stamp.text, sizeof stamp.text, ".%03ldZ", now.tv_nsec / 1000000);
+    text_format(stamp.text, sizeof stamp.text, "%s.%03ldZ", date_text(now.tv_sec).text,
+                now.tv_nsec / 1000000);
     return stamp;
 }
 

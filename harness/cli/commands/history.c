@@ -1,7 +1,7 @@
 #include <ctype.h>
 #include <string.h>
-#include <time.h>
 
+#include "harness/base/date.h"
 #include "harness/cli/flags.h"
 #include "harness/cli/output.h"
 #include "harness/report/cells.h"
@@ -14,17 +14,13 @@
 static bool read_date(const struct invocation *invocation, const char *name, const char **date,
                       struct error *error)
 {
-    static const char form[] = "0000-00-00T00:00:00.000Z";
-    static const char *const formats[sizeof form] = {
-        [4] = "%Y",     [7] = "%Y-%m",  [10] = "%F",   [16] = "%FT%R",
-        [19] = "%FT%T", [23] = "%FT%T", [24] = "%FT%T"};
+    char whole[] = "0000-01-01T00:00:00.000Z";
     const char *text = *date = option_text(invocation, name);
     size_t length = text ? strlen(text) : 0;
-    bool ok =
-        length < sizeof form && formats[length] && text && strptime(text, formats[length], &(struct tm){0});
-    for (size_t i = 0; ok && i < length; i++)
-        ok = form[i] == '0' ? isdigit((unsigned char)text[i]) : text[i] == form[i];
-    return ok || !text ||
+    bool ok = length && length < sizeof whole && length != 13 && strchr("-T:.Z", whole[length]);
+    for (size_t i = 0; ok && i < length; whole[i] = text[i], i++)
+        ok = isdigit(whole[i]) ? isdigit((unsigned char)text[i]) : text[i] == whole[i];
+    return !text || (ok && date_parse(whole, &(struct date){0})) ||
            FAIL(error, ERROR_INPUT, "--%s is \"%s\"; give a UTC date as 2025-03-31 or 2025-03-31T14:30", name,
                 text);
 }
