@@ -115,11 +115,5 @@ static bool enter_file(struct reader *reader, struct error *error)
     return true;
 }
 
-static bool open_dada(struct reader *reader, struct error *error)
-{
-    struct flat *flat = reader->state;
-    flat->enter_file = enter_file;
-    return flat_open(reader, error);
-}
-
-const struct format dada_format = {"dada", false, sizeof(struct flat), open_dada, flat_next, NULL};
+const struct format dada_format = {"dada",    false, sizeof(struct flat), flat_open,
+                                   flat_next, NULL,  enter_file};

@@ -8,7 +8,6 @@
 struct entry {
     const char *path;
     int place;
-    const struct format *format;
     struct description description;
 };
 
@@ -29,14 +28,13 @@ static bool probe(struct entry *entry, const struct entry *previous, const struc
     struct reader reader;
     bool is_open = reader_open(&reader, &entry->path, 1, options, error);
     reader_close(&reader);
-    entry->format = is_open ? reader.format : previous->format;
     entry->description = is_open ? reader.description : previous->description;
     if (!is_open)
         return reader.is_empty;
     const struct description *its = &entry->description, *other = &previous->description;
-    return !previous->format ||
-           (entry->format == previous->format && its->channels == other->channels &&
-            its->bits == other->bits && its->centre_hz == other->centre_hz) ||
+    return !other->format ||
+           (its->format == other->format && its->channels == other->channels && its->bits == other->bits &&
+            its->centre_hz == other->centre_hz) ||
            FAIL(error, ERROR_INPUT,
                 "%s differs from %s in format, channels, bits or frequency; correlate them separately",
                 entry->path, previous->path);

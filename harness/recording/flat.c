@@ -13,7 +13,7 @@ static bool find_unit(struct reader *reader, struct error *error)
         if (stream->size_bytes >= flat->unit_bytes)
             break;
         if (!reader_next_file(reader, &flat->is_at_end, error) || !stream_peek(stream, 1, error) ||
-            (stream->size_bytes > 0 && !flat->enter_file(reader, error)))
+            (stream->size_bytes > 0 && !reader->format->enter_file(reader, error)))
             return false;
     }
     return true;
@@ -22,7 +22,7 @@ static bool find_unit(struct reader *reader, struct error *error)
 bool flat_open(struct reader *reader, struct error *error)
 {
     struct flat *flat = reader->state;
-    if (!flat->enter_file(reader, error) || !find_unit(reader, error))
+    if (!reader->format->enter_file(reader, error) || !find_unit(reader, error))
         return false;
     reader->is_empty = flat->is_at_end;
     return !reader->is_empty ||

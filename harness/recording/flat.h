@@ -8,11 +8,8 @@ struct flat {
     int64_t unit_bytes;
     int64_t spectrum; /* the number of the next */
     bool is_at_end;
-
-    /* Reads the header of a file, and sets the above. */
-    bool (*enter_file)(struct reader *reader, struct error *error);
 };
 
-/* The reader's state is a struct flat with enter_file set. */
+/* The reader's state is a struct flat. */
 bool flat_open(struct reader *reader, struct error *error);
 bool flat_next(struct reader *reader, struct piece *piece, struct error *error);

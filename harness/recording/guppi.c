@@ -300,5 +300,5 @@ static void close_guppi(struct reader *reader)
         chunk_release(guppi->queue[i].chunk);
 }
 
-const struct format guppi_format = {"guppi",    false,      sizeof(struct guppi),
-                                    open_guppi, next_guppi, close_guppi};
+const struct format guppi_format = {"guppi",     false, sizeof(struct guppi), open_guppi, next_guppi,
+                                    close_guppi, NULL};

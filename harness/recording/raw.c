@@ -26,11 +26,4 @@ static bool enter_file(struct reader *reader, struct error *error)
     return true;
 }
 
-static bool open_raw(struct reader *reader, struct error *error)
-{
-    struct flat *flat = reader->state;
-    flat->enter_file = enter_file;
-    return flat_open(reader, error);
-}
-
-const struct format raw_format = {"raw", false, sizeof(struct flat), open_raw, flat_next, NULL};
+const struct format raw_format = {"raw", false, sizeof(struct flat), flat_open, flat_next, NULL, enter_file};

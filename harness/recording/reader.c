@@ -95,6 +95,7 @@ static bool apply_options(struct reader *reader, struct error *error)
 {
     const struct read_options *options = reader->options;
     struct description *description = &reader->description;
+    description->format = reader->format;
     if (options->encoding.real_nibble && description->bits != 4)
         return FAIL(error, ERROR_INPUT, "its samples have 8 bits; leave out --real-nibble");
     if (options->encoding.code)

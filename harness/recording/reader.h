@@ -31,6 +31,7 @@ struct instant {
 
 /* What the headers say. A number that they do not give is 0, and a text is "". */
 struct description {
+    const struct format *format;
     int64_t inputs, channels;
     int bits, polarisations;
     bool is_circular;
@@ -101,7 +102,8 @@ struct format {
 
     /* Pieces come in time order. */
     bool (*next)(struct reader *reader, struct piece *piece, struct error *error);
-    void (*close)(struct reader *reader); /* may be NULL */
+    void (*close)(struct reader *reader);                           /* may be NULL */
+    bool (*enter_file)(struct reader *reader, struct error *error); /* of flat.h: reads a file's header */
 };
 
 extern const struct format vdif_format, guppi_format, dada_format, raw_format;

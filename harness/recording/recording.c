@@ -198,11 +198,6 @@ const struct description *recording_description(const struct recording *recordin
     return &recording->description;
 }
 
-const char *recording_format(const struct recording *recording)
-{
-    return recording->tracks[0].reader.format->name;
-}
-
 int64_t recording_estimate_spectra(const struct recording *recording)
 {
     const struct description *shape = &recording->description;
@@ -211,7 +206,7 @@ int64_t recording_estimate_spectra(const struct recording *recording)
 
 struct recording_tally recording_tally(const struct recording *recording)
 {
-    struct recording_tally tally = {.spectra = recording->end_spectrum};
+    struct recording_tally tally = {.spectra = recording->end_spectrum, .file_bytes = recording->file_bytes};
     tally.faults.counts[FAULT_GAP] = recording->gap_spectra;
     for (int i = 0; i < recording->track_count; i++) {
         const struct reader *reader = &recording->tracks[i].reader;

@@ -11,7 +11,6 @@ struct recording *recording_open(const char *const *paths, int path_count, const
 void recording_close(struct recording *recording);
 
 const struct description *recording_description(const struct recording *recording);
-const char *recording_format(const struct recording *recording);
 
 /* From the sizes of the files, headers included; 0 if one is a pipe. */
 int64_t recording_estimate_spectra(const struct recording *recording);
@@ -19,6 +18,7 @@ int64_t recording_estimate_spectra(const struct recording *recording);
 /* So far; at the end, of the whole. The spectra include those that were lost. */
 struct recording_tally {
     int64_t spectra, size_bytes;
+    int64_t file_bytes; /* of the whole, from the start; 0 if there is a pipe */
     struct faults faults;
 };
 struct recording_tally recording_tally(const struct recording *recording);

@@ -329,4 +329,4 @@ static void close_vdif(struct reader *reader)
     free(vdif->frames);
 }
 
-const struct format vdif_format = {"vdif", true, sizeof(struct vdif), open_vdif, next_vdif, close_vdif};
+const struct format vdif_format = {"vdif", true, sizeof(struct vdif), open_vdif, next_vdif, close_vdif, NULL};

@@ -10,13 +10,13 @@
 #include "harness/library/engine.h"
 #include "harness/workloads/xengine.h"
 
-enum { LANES_MAX = 64, SLOTS_MAX = 2 * LANES_MAX, PROGRESS_NS = 200000000 };
-static const int64_t LANES_BYTES = 1ll << 30, SLOTS_BYTES = 64 << 20, NO_MORE = INT64_MAX;
+enum { WORKERS_MAX = 64, SLOTS_MAX = 2 * WORKERS_MAX, PROGRESS_NS = 200000000 };
+static const int64_t WORKERS_BYTES = 1ll << 30, SLOTS_BYTES = 64 << 20, NO_MORE = INT64_MAX;
 
 /* An integration in progress. */
 struct slot {
     int64_t index;
-    int lanes; /* that have yet to add their part */
+    int workers; /* that have yet to add their part */
     pthread_mutex_t adding;
     bool has_sums;
     int64_t *sums, *valid;
@@ -25,20 +25,20 @@ struct slot {
 struct pipeline {
     const struct correlation *correlation;
     int64_t values, baselines, integration_spectra;
-    int lane_count, slot_count;
+    int worker_count, slot_count;
 
     pthread_mutex_t lock; /* of the recording and all below */
-    pthread_cond_t lanes_wake, writer_wakes;
+    pthread_cond_t workers_wake, writer_wakes;
     struct slot slots[SLOTS_MAX];
     int64_t opened, written; /* counts of slots */
     int64_t frontier;        /* the integration of the next batch, or NO_MORE */
     int64_t seen_spectra, empty_integrations, decoded_spectra;
-    int ready_lanes;
+    int ready_workers;
     double start_ms;
     struct error failure;
 };
 
-struct lane {
+struct worker_thread {
     struct pipeline *pipeline;
     pthread_t thread;
     xengine *engine;
@@ -70,7 +70,7 @@ static void fail(struct pipeline *pipeline, const struct error *error)
 {
     if (!has_failed(pipeline))
         pipeline->failure = *error;
-    pthread_cond_broadcast(&pipeline->lanes_wake);
+    pthread_cond_broadcast(&pipeline->workers_wake);
     pthread_cond_signal(&pipeline->writer_wakes);
 }
 
@@ -122,43 +122,44 @@ static bool have_values(int64_t **values, int64_t count, struct error *error)
     return *values != NULL;
 }
 
-static bool add_to_slot(struct lane *lane, struct slot *slot)
+static bool add_to_slot(struct worker_thread *worker, struct slot *slot)
 {
-    const struct pipeline *pipeline = lane->pipeline;
+    const struct pipeline *pipeline = worker->pipeline;
     const struct decoder *decoder = pipeline->correlation->decoder;
     int64_t folded_values = decoder->fold * pipeline->values;
     bool is_direct = !slot->has_sums && decoder->fold == 1;
-    if (!have_values(&slot->sums, pipeline->values, &lane->error) ||
-        !have_values(&slot->valid, pipeline->baselines, &lane->error) ||
-        (!is_direct && !have_values(&lane->sums, folded_values, &lane->error)) ||
-        !engine_check(xengine_read(lane->engine, is_direct ? slot->sums : lane->sums, folded_values, NULL),
-                      &lane->error))
+    if (!have_values(&slot->sums, pipeline->values, &worker->error) ||
+        !have_values(&slot->valid, pipeline->baselines, &worker->error) ||
+        (!is_direct && !have_values(&worker->sums, folded_values, &worker->error)) ||
+        !engine_check(
+            xengine_read(worker->engine, is_direct ? slot->sums : worker->sums, folded_values, NULL),
+            &worker->error))
         return false;
     if (!is_direct && !slot->has_sums)
         memset(slot->sums, 0, (size_t)pipeline->values * sizeof *slot->sums);
     if (!is_direct)
-        decoder_add_unfolded(decoder, lane->sums, slot->sums);
+        decoder_add_unfolded(decoder, worker->sums, slot->sums);
     for (int64_t i = 0; i < pipeline->baselines; i++)
-        slot->valid[i] = (slot->has_sums ? slot->valid[i] : 0) + lane->valid.whole +
-                         (lane->valid.partial ? lane->valid.partial[i] : 0);
+        slot->valid[i] = (slot->has_sums ? slot->valid[i] : 0) + worker->valid.whole +
+                         (worker->valid.partial ? worker->valid.partial[i] : 0);
     slot->has_sums = true;
-    free(lane->valid.partial);
-    lane->valid = (struct valid_counts){0};
+    free(worker->valid.partial);
+    worker->valid = (struct valid_counts){0};
     return true;
 }
 
 /* It lets go of the lock meanwhile. */
-static bool hand_in(struct lane *lane)
+static bool hand_in(struct worker_thread *worker)
 {
-    struct pipeline *pipeline = lane->pipeline;
-    struct slot *slot = lane->slot;
+    struct pipeline *pipeline = worker->pipeline;
+    struct slot *slot = worker->slot;
     pthread_mutex_unlock(&pipeline->lock);
     pthread_mutex_lock(&slot->adding);
-    bool ok = add_to_slot(lane, slot);
+    bool ok = add_to_slot(worker, slot);
     pthread_mutex_unlock(&slot->adding);
     pthread_mutex_lock(&pipeline->lock);
-    lane->slot = NULL;
-    if (--slot->lanes == 0)
+    worker->slot = NULL;
+    if (--slot->workers == 0)
         pthread_cond_signal(&pipeline->writer_wakes);
     return ok;
 }
@@ -169,9 +170,9 @@ static struct slot *slot_at(struct pipeline *pipeline, int64_t number)
 }
 
 /* False if the frontier's integration has no slot and none is free. */
-static bool join_slot(struct lane *lane)
+static bool join_slot(struct worker_thread *worker)
 {
-    struct pipeline *pipeline = lane->pipeline;
+    struct pipeline *pipeline = worker->pipeline;
     if (pipeline->opened == pipeline->written ||
         slot_at(pipeline, pipeline->opened - 1)->index != pipeline->frontier) {
         if (pipeline->opened - pipeline->written == pipeline->slot_count)
@@ -179,72 +180,72 @@ static bool join_slot(struct lane *lane)
         struct slot *fresh = slot_at(pipeline, pipeline->opened++);
         fresh->index = pipeline->frontier;
         fresh->has_sums = false;
-        pthread_cond_broadcast(&pipeline->lanes_wake);
+        pthread_cond_broadcast(&pipeline->workers_wake);
     }
-    lane->slot = slot_at(pipeline, pipeline->opened - 1);
-    lane->slot->lanes++;
+    worker->slot = slot_at(pipeline, pipeline->opened - 1);
+    worker->slot->workers++;
     return true;
 }
 
 /* It lets go of the lock once it has the batch. */
-static bool do_batch(struct lane *lane, int64_t first, int64_t end)
+static bool do_batch(struct worker_thread *worker, int64_t first, int64_t end)
 {
-    struct pipeline *pipeline = lane->pipeline;
+    struct pipeline *pipeline = worker->pipeline;
     const struct correlation *correlation = pipeline->correlation;
     void *samples;
     int64_t room, fold = correlation->decoder->fold;
-    if (!engine_check(xengine_buffer(lane->engine, &samples, &room), &lane->error) ||
-        !recording_take(correlation->recording, min_i64(end, first + room * fold), &lane->batch,
-                        &lane->error))
+    if (!engine_check(xengine_buffer(worker->engine, &samples, &room), &worker->error) ||
+        !recording_take(correlation->recording, min_i64(end, first + room * fold), &worker->batch,
+                        &worker->error))
         return false;
-    pipeline->decoded_spectra += lane->batch.spectra;
+    pipeline->decoded_spectra += worker->batch.spectra;
     pthread_mutex_unlock(&pipeline->lock);
-    decode_samples(correlation->decoder, &lane->batch, samples);
-    bool ok =
-        decode_count_valid(correlation->decoder, &lane->batch, &lane->valid, &lane->error) &&
-        engine_check(xengine_push(lane->engine, samples, divide_up(lane->batch.spectra, fold)), &lane->error);
-    batch_release(&lane->batch);
+    decode_samples(correlation->decoder, &worker->batch, samples);
+    bool ok = decode_count_valid(correlation->decoder, &worker->batch, &worker->valid, &worker->error) &&
+              engine_check(xengine_push(worker->engine, samples, divide_up(worker->batch.spectra, fold)),
+                           &worker->error);
+    batch_release(&worker->batch);
     pthread_mutex_lock(&pipeline->lock);
     return ok;
 }
 
 /* With the lock held. */
-static bool work(struct lane *lane)
+static bool work(struct worker_thread *worker)
 {
-    struct pipeline *pipeline = lane->pipeline;
-    if (++pipeline->ready_lanes == pipeline->lane_count) {
+    struct pipeline *pipeline = worker->pipeline;
+    if (++pipeline->ready_workers == pipeline->worker_count) {
         pipeline->start_ms = clock_now_ms();
-        pthread_cond_broadcast(&pipeline->lanes_wake);
+        pthread_cond_broadcast(&pipeline->workers_wake);
     }
-    while (pipeline->ready_lanes < pipeline->lane_count && !has_failed(pipeline))
-        pthread_cond_wait(&pipeline->lanes_wake, &pipeline->lock);
+    while (pipeline->ready_workers < pipeline->worker_count && !has_failed(pipeline))
+        pthread_cond_wait(&pipeline->workers_wake, &pipeline->lock);
     bool ok = true;
     while (ok && !has_failed(pipeline)) {
         int64_t first = 0, end = 0;
-        if (!find_work(pipeline, &first, &end, &lane->error))
+        if (!find_work(pipeline, &first, &end, &worker->error))
             return false;
-        if (lane->slot && lane->slot->index != pipeline->frontier)
-            ok = hand_in(lane);
+        if (worker->slot && worker->slot->index != pipeline->frontier)
+            ok = hand_in(worker);
         else if (pipeline->frontier == NO_MORE)
             break;
-        else if (lane->slot || join_slot(lane))
-            ok = do_batch(lane, first, end);
+        else if (worker->slot || join_slot(worker))
+            ok = do_batch(worker, first, end);
         else
-            pthread_cond_wait(&pipeline->lanes_wake, &pipeline->lock);
+            pthread_cond_wait(&pipeline->workers_wake, &pipeline->lock);
     }
     return ok;
 }
 
-static void *run_lane(void *argument)
+static void *run_worker(void *argument)
 {
-    struct lane *lane = argument;
-    struct pipeline *pipeline = lane->pipeline;
-    omp_set_num_threads((int)divide_up(pipeline->correlation->threads, pipeline->lane_count));
-    lane->engine = engine_create_chosen(&pipeline->correlation->choice, &lane->error);
+    struct worker_thread *worker = argument;
+    struct pipeline *pipeline = worker->pipeline;
+    omp_set_num_threads((int)divide_up(pipeline->correlation->threads, pipeline->worker_count));
+    worker->engine = engine_create_chosen(&pipeline->correlation->choice, &worker->error);
     pthread_mutex_lock(&pipeline->lock);
-    if (!lane->engine || !work(lane))
-        fail(pipeline, &lane->error);
-    pthread_cond_broadcast(&pipeline->lanes_wake);
+    if (!worker->engine || !work(worker))
+        fail(pipeline, &worker->error);
+    pthread_cond_broadcast(&pipeline->workers_wake);
     pthread_mutex_unlock(&pipeline->lock);
     return NULL;
 }
@@ -255,15 +256,16 @@ static struct slot *await_slot(struct pipeline *pipeline, const struct sink *sin
     while (!has_failed(pipeline)) {
         struct slot *oldest =
             pipeline->written < pipeline->opened ? slot_at(pipeline, pipeline->written) : NULL;
-        if (oldest ? oldest->lanes == 0 && oldest->index < pipeline->frontier : pipeline->frontier == NO_MORE)
+        if (oldest ? oldest->workers == 0 && oldest->index < pipeline->frontier
+                   : pipeline->frontier == NO_MORE)
             return oldest;
         struct timespec until;
         clock_gettime(CLOCK_REALTIME, &until);
         until.tv_sec += (until.tv_nsec + PROGRESS_NS) / 1000000000;
         until.tv_nsec = (until.tv_nsec + PROGRESS_NS) % 1000000000;
         pthread_cond_timedwait(&pipeline->writer_wakes, &pipeline->lock, &until);
-        if (sink->show_progress)
-            sink->show_progress(sink->context, recording_tally(pipeline->correlation->recording).size_bytes);
+        struct recording_tally read = recording_tally(pipeline->correlation->recording);
+        watcher_notify(sink->watcher, (double)read.size_bytes / (double)max_i64(read.file_bytes, 1));
     }
     return NULL;
 }
@@ -302,7 +304,7 @@ static void write_all(struct pipeline *pipeline, const struct sink *sink, struct
         bool ok = emit(pipeline, sink, slot, end, all_spectra, tally, &error);
         pthread_mutex_lock(&pipeline->lock);
         pipeline->written++;
-        pthread_cond_signal(&pipeline->lanes_wake);
+        pthread_cond_signal(&pipeline->workers_wake);
         if (!ok)
             fail(pipeline, &error);
     }
@@ -311,17 +313,18 @@ static void write_all(struct pipeline *pipeline, const struct sink *sink, struct
     pthread_mutex_unlock(&pipeline->lock);
 }
 
-/* A lane for each thread while they fit in memory; past that, each lane has several threads. */
-static int count_lanes(const struct correlation *correlation, int64_t output_bytes)
+/* A worker for each thread while they fit in memory; past that, each worker has several threads. */
+static int count_workers(const struct correlation *correlation, int64_t output_bytes)
 {
     struct xengine_shape block = xengine_shape_of(&correlation->choice.point.shape);
     const struct device_info *device = &correlation->choice.device;
-    int64_t lane_bytes = block.spectra * xengine_spectrum_bytes(&block) + 3 * output_bytes;
-    int64_t lanes = min_i64(min_i64(correlation->threads, LANES_MAX), LANES_BYTES / lane_bytes);
+    int64_t worker_bytes = block.spectra * xengine_spectrum_bytes(&block) + 3 * output_bytes;
+    int64_t workers = min_i64(min_i64(correlation->threads, WORKERS_MAX), WORKERS_BYTES / worker_bytes);
     if (device->backend != BACKEND_CPU) /* one decodes while another waits for the device */
-        lanes = device->is_gpu ? max_i64(lanes, lane_bytes <= 2 * LANES_BYTES ? 2 : 1) : min_i64(lanes, 2);
+        workers = device->is_gpu ? max_i64(workers, worker_bytes <= 2 * WORKERS_BYTES ? 2 : 1)
+                                 : min_i64(workers, 2);
     int64_t whole = divide_up(recording_estimate_spectra(correlation->recording), correlation->decoder->fold);
-    return (int)max_i64(1, whole ? min_i64(lanes, divide_up(whole, block.spectra)) : lanes);
+    return (int)max_i64(1, whole ? min_i64(workers, divide_up(whole, block.spectra)) : workers);
 }
 
 bool correlation_run(const struct correlation *correlation, const struct sink *sink,
@@ -335,23 +338,23 @@ bool correlation_run(const struct correlation *correlation, const struct sink *s
                                 .integration_spectra = correlation->integration_spectra
                                                            ? correlation->integration_spectra
                                                            : 1ll << 60,
-                                .lane_count = count_lanes(correlation, output_bytes),
+                                .worker_count = count_workers(correlation, output_bytes),
                                 .slot_count = (int)max_i64(2, min_i64(SLOTS_MAX, SLOTS_BYTES / output_bytes)),
                                 .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
-                                .lanes_wake = PTHREAD_COND_INITIALIZER,
+                                .workers_wake = PTHREAD_COND_INITIALIZER,
                                 .writer_wakes = PTHREAD_COND_INITIALIZER};
     *tally = (struct correlation_tally){0};
-    struct lane *lanes = allocate((size_t)pipeline.lane_count, sizeof *lanes, error);
-    if (!lanes)
+    struct worker_thread *workers = allocate((size_t)pipeline.worker_count, sizeof *workers, error);
+    if (!workers)
         return false;
     for (int i = 0; i < pipeline.slot_count; i++)
         pthread_mutex_init(&pipeline.slots[i].adding, NULL);
 
     int started = 0;
     pthread_mutex_lock(&pipeline.lock);
-    for (; started < pipeline.lane_count; started++) {
-        lanes[started].pipeline = &pipeline;
-        int result = pthread_create(&lanes[started].thread, NULL, run_lane, &lanes[started]);
+    for (; started < pipeline.worker_count; started++) {
+        workers[started].pipeline = &pipeline;
+        int result = pthread_create(&workers[started].thread, NULL, run_worker, &workers[started]);
         if (result != 0) {
             FAIL(&pipeline.failure, ERROR_SYSTEM, "cannot start a thread: %s; lower OMP_NUM_THREADS",
                  strerror(result));
@@ -361,14 +364,14 @@ bool correlation_run(const struct correlation *correlation, const struct sink *s
     pthread_mutex_unlock(&pipeline.lock);
     write_all(&pipeline, sink, tally);
 
-    for (struct lane *lane = lanes; lane < lanes + started; lane++) {
-        pthread_join(lane->thread, NULL);
-        xengine_destroy(lane->engine);
-        batch_destroy(&lane->batch);
-        free(lane->valid.partial);
-        free(lane->sums);
+    for (struct worker_thread *worker = workers; worker < workers + started; worker++) {
+        pthread_join(worker->thread, NULL);
+        xengine_destroy(worker->engine);
+        batch_destroy(&worker->batch);
+        free(worker->valid.partial);
+        free(worker->sums);
     }
-    free(lanes);
+    free(workers);
     for (int i = 0; i < pipeline.slot_count; i++) {
         free(pipeline.slots[i].sums);
         free(pipeline.slots[i].valid);

@@ -1,10 +1,11 @@
 /* Correlates a recording, with reading, decoding and correlating overlapped.
  *
- * Threads called lanes take turns to parse the headers of the next batch. Each decodes its batch into the
+ * Worker threads take turns to parse the headers of the next batch. Each decodes its batch into the
  * buffer of a libxengine handle of its own, and pushes it. The calling thread is left to write the results.
  */
 #pragma once
 
+#include "harness/base/slices.h"
 #include "harness/library/choose.h"
 #include "harness/recording/decode.h"
 
@@ -22,7 +23,7 @@ struct integration {
 struct sink {
     void *context;
     bool (*take)(void *context, const struct integration *integration, struct error *error);
-    void (*show_progress)(void *context, int64_t done_bytes); /* may be NULL */
+    struct watcher watcher;
 };
 
 /* Time is dealt out in stripes to `count` takers, of which this is number `index`. */

@@ -88,12 +88,6 @@ bool observation_complete(struct observation *observation, struct error *error)
     return true;
 }
 
-void observation_destroy(struct observation *observation)
-{
-    free(observation->array.antennas);
-    observation->array = (struct array){0};
-}
-
 int64_t observation_antenna_number(const struct observation *observation, int64_t antenna)
 {
     return selection_at(&observation->inputs, antenna * observation->polarisations) /

@@ -9,19 +9,19 @@ struct observation {
     /* The caller sets these. */
     struct description description;
     struct selection inputs, channels;
-    struct array array; /* no antennas if none are known; the observation owns them */
+    struct array array; /* no antennas if none are known; the caller frees them */
     char history[1024];
 
     /* Of the selection. Its input number antenna * polarisations + k has polarisation first_polarisation + k.
      */
     int64_t antennas;
     int polarisations, first_polarisation;
-    char assumed[512]; /* a list, or "" */
+    char assumed[512];    /* a list, or "" */
+    bool has_moved_times; /* integrations were too short for a Julian date to tell apart */
 };
 
 /* Works out the antennas, and assumes what is not known. */
 bool observation_complete(struct observation *observation, struct error *error);
-void observation_destroy(struct observation *observation);
 
 /* By places in the selection. */
 int64_t observation_antenna_number(const struct observation *observation, int64_t antenna);

@@ -13,12 +13,12 @@ bool products_check_names(struct products *products, const char *const *read_pat
     const char *path = products->path, *plot = products->plot_path;
     if (!path || (!text_ends_with(path, ".npy") && !text_ends_with(path, ".uvh5")))
         return FAIL(error, ERROR_INPUT, "name the output, as -o NAME.npy or -o NAME.uvh5");
-    if (plot && !text_ends_with(plot, ".png") && !text_ends_with(plot, ".svg"))
+    if (plot[0] && !text_ends_with(plot, ".png") && !text_ends_with(plot, ".svg"))
         return FAIL(error, ERROR_INPUT, "name the picture, as --plot-to NAME.png or NAME.svg");
     if (text_ends_with(path, ".npy"))
         text_format(products->valid_path, PATH_MAX, "%.*s.valid.npy", (int)(strlen(path) - strlen(".npy")),
                     path);
-    const char *written[] = {path, products->valid_path, plot ? plot : ""};
+    const char *written[] = {path, products->valid_path, plot};
     for (size_t k = 0; k < COUNT_OF(written); k++)
         for (int i = 0; i < read_count; i++)
             if (file_is_same(text_equal(read_paths[i], "-") ? "/dev/stdin" : read_paths[i], written[k]))
@@ -75,7 +75,7 @@ bool products_open(struct products *products, struct error *error)
     products->valid = allocate((size_t)count_baselines(products), sizeof(int64_t), error);
     if (!products->valid || (!is_npy && !observation_complete(products->observation, error)) ||
         !staged_open(&products->visibilities, products->path, error) ||
-        (products->plot_path && !prepare_plot(products, error)))
+        (products->plot_path[0] && !prepare_plot(products, error)))
         return false;
     if (!is_npy) {
         products->uvh5 = uvh5_create(products->visibilities.handle_path, products->observation, error);
@@ -94,8 +94,9 @@ static bool write_values(struct staged *staged, const int64_t *values, int64_t c
            staged_blame(staged, error);
 }
 
-bool products_add(struct products *products, const struct integration *integration, struct error *error)
+bool products_add(void *context, const struct integration *integration, struct error *error)
 {
+    struct products *products = context;
     int64_t baselines = count_baselines(products);
     products->integrations++;
     for (int64_t i = 0; i < baselines; i++)
@@ -113,7 +114,6 @@ static bool finish_uvh5(struct products *products, struct error *error)
 {
     struct uvh5 *uvh5 = products->uvh5;
     products->uvh5 = NULL;
-    products->has_moved_times = uvh5_has_moved_times(uvh5);
     return uvh5_close(uvh5) || staged_blame(&products->visibilities, error);
 }
 

@@ -8,8 +8,8 @@
 struct products {
     /* The caller sets these. */
     struct observation *observation;
-    const char *path;      /* NAME.npy or NAME.uvh5 */
-    const char *plot_path; /* or NULL */
+    const char *path;         /* NAME.npy or NAME.uvh5 */
+    char plot_path[PATH_MAX]; /* or "" */
     bool has_time_axis;
 
     char valid_path[PATH_MAX]; /* NAME.valid.npy; "" for UVH5, which holds the counts itself */
@@ -18,14 +18,13 @@ struct products {
     struct overview *overview;
     int64_t integrations;
     int64_t *valid; /* of each baseline, in all integrations */
-    bool has_moved_times;
 };
 
 /* Checks the names, also against the files that are to be read. It touches nothing. */
 bool products_check_names(struct products *products, const char *const *read_paths, int read_count,
                           struct error *error);
 bool products_open(struct products *products, struct error *error);
-bool products_add(struct products *products, const struct integration *integration, struct error *error);
+bool products_add(void *products, const struct integration *integration, struct error *error);
 
 /* The picture comes last, so that a failure to draw it loses nothing else. */
 bool products_commit(struct products *products, struct error *error);

@@ -134,13 +134,7 @@ static bool take(void *context, const struct integration *own, struct error *err
 
 struct sink gather_sink(struct gather *gather)
 {
-    return ranks_self().count > 1 ? (struct sink){gather, take, NULL} : gather->next;
-}
-
-void gather_destroy(struct gather *gather)
-{
-    free(gather->sums);
-    gather->sums = NULL;
+    return ranks_self().count > 1 ? (struct sink){gather, take, {0}} : gather->next;
 }
 
 bool gather_finish(const cJSON *report, cJSON *reports, struct error *error)

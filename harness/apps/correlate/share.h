@@ -24,10 +24,9 @@ int share_threads(void);
 struct gather {
     struct xengine_shape whole;
     struct sink next;
-    int64_t *sums, *valid, *arrival;
+    int64_t *sums, *valid, *arrival; /* the caller frees the first */
 };
 struct sink gather_sink(struct gather *gather);
-void gather_destroy(struct gather *gather);
 
 /* Every rank calls this once it has no more integrations, with a report. Rank 0's array gains them all. */
 bool gather_finish(const cJSON *report, cJSON *reports, struct error *error);

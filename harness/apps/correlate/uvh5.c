@@ -7,7 +7,7 @@
 #include "harness/apps/correlate/hdf5_file.h"
 #include "harness/recording/calendar.h"
 
-enum { SLAB_ELEMENTS = 1 << 18, PRODUCTS_MAX = 4 };
+enum { SLAB_ELEMENTS = 1 << 18, SLAB_ROWS = 1 << 13, PRODUCTS_MAX = 4 };
 static const double UNIX_EPOCH_JD = 2440587.5;
 
 /* The polarisations of the two antennas in each product: xx, yy, xy and yx. */
@@ -16,19 +16,18 @@ static const int FIRST_OF[PRODUCTS_MAX] = {0, 1, 0, 1}, SECOND_OF[PRODUCTS_MAX] 
 /* Rows, one for each pair of antennas, collect in a slab before they are written. */
 struct slab {
     int64_t rows, capacity;
-    int32_t *first_antenna, *second_antenna;
-    double *uvw_m, *time_jd, *duration_s, *values;
-    int64_t *valid;
+    int32_t first_antenna[SLAB_ROWS], second_antenna[SLAB_ROWS];
+    double uvw_m[3 * SLAB_ROWS], time_jd[SLAB_ROWS], duration_s[SLAB_ROWS], *values;
+    int64_t valid[PRODUCTS_MAX * SLAB_ROWS];
     float *fractions;
     bool *flags;
 };
 
 struct uvh5 {
-    const struct observation *observation;
+    struct observation *observation;
     struct hdf5_file *file;
     int64_t products, integrations;
     double time_jd;
-    bool has_moved_times;
     struct slab slab;
 };
 
@@ -118,22 +117,15 @@ static void put_rest(const struct uvh5 *uvh5)
 
 static bool make_slab(struct slab *slab, int64_t row_elements, struct error *error)
 {
-    slab->capacity = divide_up(SLAB_ELEMENTS, row_elements);
-    size_t rows = (size_t)slab->capacity, elements = rows * (size_t)row_elements;
-    slab->first_antenna = allocate(rows, sizeof(int32_t), error);
-    slab->second_antenna = allocate(rows, sizeof(int32_t), error);
-    slab->uvw_m = allocate(rows, 3 * sizeof(double), error);
-    slab->time_jd = allocate(rows, sizeof(double), error);
-    slab->duration_s = allocate(rows, sizeof(double), error);
-    slab->valid = allocate(rows, PRODUCTS_MAX * sizeof(int64_t), error);
+    slab->capacity = min_i64(SLAB_ROWS, divide_up(SLAB_ELEMENTS, row_elements));
+    size_t elements = (size_t)(slab->capacity * row_elements);
     slab->values = allocate(elements, 2 * sizeof(double), error);
     slab->fractions = allocate(elements, sizeof(float), error);
     slab->flags = allocate(elements, sizeof(bool), error);
-    return slab->first_antenna && slab->second_antenna && slab->uvw_m && slab->time_jd && slab->duration_s &&
-           slab->valid && slab->values && slab->fractions && slab->flags;
+    return slab->values && slab->fractions && slab->flags;
 }
 
-struct uvh5 *uvh5_create(const char *path, const struct observation *observation, struct error *error)
+struct uvh5 *uvh5_create(const char *path, struct observation *observation, struct error *error)
 {
     struct uvh5 *uvh5 = allocate(1, sizeof *uvh5, error);
     if (!uvh5)
@@ -217,18 +209,13 @@ bool uvh5_add(struct uvh5 *uvh5, const struct integration *integration)
         (long double)(start->spectra + integration->first_spectrum) + integration->spectra / 2.0L;
     long double second = (long double)start->second + start->fraction + middle / description->sample_rate_hz;
     double time_jd = (double)(UNIX_EPOCH_JD + second / DAY_SECONDS);
-    uvh5->has_moved_times |= time_jd <= uvh5->time_jd;
+    uvh5->observation->has_moved_times |= time_jd <= uvh5->time_jd;
     uvh5->time_jd = fmax(time_jd, nextafter(uvh5->time_jd, INFINITY));
     for (int64_t first = 0; first < uvh5->observation->antennas; first++)
         for (int64_t other = first; other < uvh5->observation->antennas; other++)
             add_row(uvh5, integration, first, other);
     uvh5->integrations++;
     return hdf5_is_sound(uvh5->file);
-}
-
-bool uvh5_has_moved_times(const struct uvh5 *uvh5)
-{
-    return uvh5->has_moved_times;
 }
 
 bool uvh5_close(struct uvh5 *uvh5)
@@ -243,11 +230,9 @@ bool uvh5_close(struct uvh5 *uvh5)
         put_integer(file, "Header/Ntimes", uvh5->integrations);
         put_integer(file, "Header/Nblts", uvh5->integrations * antennas * (antennas + 1) / 2);
     }
-    void *arrays[] = {slab->first_antenna, slab->second_antenna, slab->uvw_m,
-                      slab->time_jd,       slab->duration_s,     slab->valid,
-                      slab->values,        slab->fractions,      slab->flags};
-    for (size_t i = 0; i < COUNT_OF(arrays); i++)
-        free(arrays[i]);
+    free(slab->values);
+    free(slab->fractions);
+    free(slab->flags);
     free(uvh5);
     return hdf5_close(file);
 }

@@ -7,11 +7,8 @@
 struct uvh5;
 
 /* The observation is complete, and borrowed. */
-struct uvh5 *uvh5_create(const char *path, const struct observation *observation, struct error *error);
+struct uvh5 *uvh5_create(const char *path, struct observation *observation, struct error *error);
 
 /* These return false, and set errno, if the file cannot be written. uvh5_close accepts NULL. */
 bool uvh5_add(struct uvh5 *uvh5, const struct integration *integration);
 bool uvh5_close(struct uvh5 *uvh5);
-
-/* True if integrations were too short for a Julian date to tell apart, so that times were moved. */
-bool uvh5_has_moved_times(const struct uvh5 *uvh5);

@@ -16,7 +16,7 @@ static cJSON *describe(const struct recording *recording)
         xengine_shape_values(&(struct xengine_shape){its->inputs, its->channels, tally.spectra, its->bits});
     cJSON *line = cJSON_CreateObject();
     cJSON_AddStringToObject(line, "kind", "recording");
-    cJSON_AddStringToObject(line, "format", recording_format(recording));
+    cJSON_AddStringToObject(line, "format", its->format->name);
     json_set(line, "shape", values_to_json(&shape));
     add_known(line, "polarisations", its->polarisations);
     cJSON_AddStringToObject(line, "encoding", its->encoding.code == CODE_OFFSET ? "offset" : "signed");
