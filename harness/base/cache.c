@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "harness/base/files.h"
+#include "harness/base/output.h"
 #include "harness/base/text.h"
 
 enum { ENTRY_LIMIT_BYTES = 256 << 20 };

@@ -4,9 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
-#include "harness/base/digest.h"
+#include "harness/base/output.h"
 #include "harness/base/text.h"
 
 FILE *file_open(const char *path, struct error *error)
@@ -30,35 +29,36 @@ void file_close(FILE *file)
         fclose(file);
 }
 
-static bool read_rest(FILE *file, const char *path, size_t limit_bytes, char **data, size_t *size_bytes,
-                      struct error *error)
+char *file_read_rest(FILE *file, const char *path, size_t limit_bytes, size_t *size_bytes,
+                     struct error *error)
 {
-    for (size_t capacity = 1 << 16;; capacity *= 2) {
-        char *larger = realloc(*data, capacity + 1);
-        if (!larger)
-            return FAIL_MEMORY(error);
-        *data = larger;
-        *size_bytes += fread(larger + *size_bytes, 1, capacity - *size_bytes, file);
-        larger[*size_bytes] = '\0';
-        if (ferror(file))
-            return FAIL(error, ERROR_SYSTEM, "cannot read %s: %s", path, strerror(errno));
-        if (*size_bytes > limit_bytes)
-            return FAIL(error, ERROR_INPUT, "%s is over the limit of %s; check that it is the right file",
-                        path, text_bytes((double)limit_bytes).text);
-        if (feof(file))
-            return true;
+    char *data = NULL;
+    bool ok = true;
+    *size_bytes = 0;
+    for (size_t capacity = 1 << 16; ok && !(data && feof(file)); capacity *= 2) {
+        capacity = capacity > limit_bytes ? limit_bytes + 1 : capacity;
+        char *larger = realloc(data, capacity + 1);
+        if (larger) {
+            data = larger;
+            *size_bytes += fread(data + *size_bytes, 1, capacity - *size_bytes, file);
+            data[*size_bytes] = '\0';
+        }
+        ok = (larger || FAIL_MEMORY(error)) &&
+             (!ferror(file) || FAIL(error, ERROR_SYSTEM, "cannot read %s: %s", path, strerror(errno))) &&
+             (*size_bytes <= limit_bytes ||
+              FAIL(error, ERROR_INPUT, "%s is over the limit of %s; check that it is the right file", path,
+                   text_bytes((double)limit_bytes).text));
     }
+    if (!ok)
+        free(data);
+    return ok ? data : NULL;
 }
 
 char *file_read(const char *path, size_t limit_bytes, size_t *size_bytes, struct error *error)
 {
-    char *data = NULL;
     *size_bytes = 0;
     FILE *file = file_open(path, error);
-    if (file && !read_rest(file, path, limit_bytes, &data, size_bytes, error)) {
-        free(data);
-        data = NULL;
-    }
+    char *data = file ? file_read_rest(file, path, limit_bytes, size_bytes, error) : NULL;
     file_close(file);
     return data;
 }
@@ -116,52 +116,4 @@ bool directory_of_user(char path[PATH_MAX], const char *variable, const char *fa
     else
         return false;
     return true;
-}
-
-bool output_open(struct output *output, const char *path, struct error *error)
-{
-    struct stat status;
-    output->temporary_path[0] = '\0';
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
-        text_copy(output->path, sizeof output->path, path);
-        output->file = fopen(path, "wbe");
-    } else {
-        if (!realpath(path, output->path)) /* write through a symbolic link, not over it */
-            text_copy(output->path, sizeof output->path, path);
-        text_format(output->temporary_path, sizeof output->temporary_path, "%s.%.8s.part", output->path,
-                    digest_unique().text);
-        output->file = fopen(output->temporary_path, "w+bxe");
-    }
-    if (output->file)
-        return true;
-    output->temporary_path[0] = '\0';
-    return FAIL(error, errno == ENOSPC ? ERROR_SYSTEM : ERROR_INPUT,
-                "cannot write %s: %s; choose another path", path, strerror(errno));
-}
-
-bool output_commit(struct output *output, struct error *error)
-{
-    bool is_temporary = output->temporary_path[0];
-    bool ok = fflush(output->file) == 0 && !ferror(output->file) &&
-              (!is_temporary || fsync(fileno(output->file)) == 0);
-    ok = fclose(output->file) == 0 && ok;
-    output->file = NULL;
-    if (ok && (!is_temporary || rename(output->temporary_path, output->path) == 0)) {
-        output->temporary_path[0] = '\0';
-        return true;
-    }
-    FAIL(error, ERROR_SYSTEM, "cannot write %s: %s; free some space or choose another path", output->path,
-         strerror(errno));
-    output_discard(output);
-    return false;
-}
-
-void output_discard(struct output *output)
-{
-    if (output->file)
-        fclose(output->file);
-    if (output->temporary_path[0])
-        unlink(output->temporary_path);
-    output->file = NULL;
-    output->temporary_path[0] = '\0';
 }

@@ -1,4 +1,4 @@
-/* Whole files, directories, and outputs that appear complete or not at all. */
+/* Whole files and directories. */
 #pragma once
 
 #include <limits.h>
@@ -12,6 +12,8 @@ void file_close(FILE *file);
 
 /* Reads a file of at most limit_bytes. The caller frees the result, which has a terminating zero. */
 char *file_read(const char *path, size_t limit_bytes, size_t *size_bytes, struct error *error);
+char *file_read_rest(FILE *file, const char *path, size_t limit_bytes, size_t *size_bytes,
+                     struct error *error);
 
 /* Writes a file atomically. */
 bool file_write(const char *path, const void *data, size_t size_bytes, struct error *error);
@@ -26,16 +28,3 @@ bool directory_make_for(const char *file_path, struct error *error);
 
 /* $variable/harness, or $HOME/fallback/harness, after the XDG convention. False when neither is set. */
 bool directory_of_user(char path[PATH_MAX], const char *variable, const char *fallback);
-
-/* An output under a temporary name until output_commit renames it. */
-struct output {
-    FILE *file;
-    char path[PATH_MAX];
-    char temporary_path[PATH_MAX]; /* empty for a device or pipe, which is written directly */
-};
-
-bool output_open(struct output *output, const char *path, struct error *error);
-bool output_commit(struct output *output, struct error *error);
-
-/* Removes an uncommitted output. It accepts a zeroed or committed one. */
-void output_discard(struct output *output);

@@ -9,17 +9,11 @@
 #include "harness/base/text.h"
 
 enum { FILE_LIMIT_BYTES = 256 << 20 };
-static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
-
-static const char *content_of(const struct json_file *file)
-{
-    return file->text + (text_starts_with(file->text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
-}
 
 static bool blame_position(const struct json_file *file, const char *position, struct error *error)
 {
     long line = 1, column = 1;
-    for (const char *at = content_of(file); at < position; at++) {
+    for (const char *at = text_skip_mark(file->text); at < position; at++) {
         if (*at == '\n' || (*at == '\r' && at[1] != '\n')) {
             line++;
             column = 1;
@@ -61,7 +55,7 @@ bool json_file_blame(const struct json_file *file, const cJSON *item, struct err
     long count = 0;
     if (!count_tokens_before(file->root, item, &count))
         count = 0;
-    const char *at = content_of(file);
+    const char *at = text_skip_mark(file->text);
     for (at += strspn(at, between_tokens); count > 0 && *at; count--) {
         at = skip_token(at);
         at += strspn(at, between_tokens);
@@ -94,7 +88,7 @@ bool json_file_load(struct json_file *file, const char *path, struct error *erro
         return FAIL(error, ERROR_INPUT, "%s holds zero bytes (UTF-16, or not text); save it as UTF-8 JSON",
                     path);
     const char *end = NULL;
-    file->root = cJSON_ParseWithOpts(content_of(file), &end, true);
+    file->root = cJSON_ParseWithOpts(text_skip_mark(file->text), &end, true);
     if (file->root)
         return check_unique_keys(file, file->root, error);
     FAIL(error, ERROR_INPUT, "not valid JSON; look for a missing or extra comma, quote or bracket here");

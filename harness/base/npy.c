@@ -1,6 +1,7 @@
 #include "harness/base/npy.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "harness/base/text.h"
@@ -18,4 +19,41 @@ void npy_write_header(FILE *file, const char *type, const int64_t *shape, int ra
                                                     'Y',  1,   0,   length & 0xFF, length >> 8};
     fwrite(preamble, 1, sizeof preamble, file);
     fprintf(file, "%-*s\n", length - 1, header);
+}
+
+/* What follows a key of the header's dictionary, or "". */
+static const char *value_of(const char *header, const char *key)
+{
+    const char *at = strstr(header, key);
+    return at ? at + strlen(key) + strspn(at + strlen(key), "'\": (") : "";
+}
+
+bool npy_parse(struct npy *npy, const char *head, size_t head_bytes, int64_t file_bytes, struct error *error)
+{
+    char header[NPY_HEADER_MAX_BYTES], *end;
+    size_t start = head_bytes > 6 && head[6] == 1 ? 10 : 12, length = 0;
+    if (head_bytes < strlen(NPY_MAGIC) || !text_starts_with(head, NPY_MAGIC))
+        return FAIL(error, ERROR_INPUT, "it is not a .npy file; write it with numpy.save");
+    for (size_t at = start - 1; start < head_bytes && at >= 8; at--)
+        length = length << 8 | (uint8_t)head[at];
+    if (length == 0 || length >= sizeof header || start + length > head_bytes)
+        return FAIL(error, ERROR_INPUT, "its header is damaged; save it again");
+    text_format(header, sizeof header, "%.*s", (int)length, head + start);
+    const char *type = value_of(header, "descr");
+    *npy = (struct npy){.is_big_endian = type[0] == '>',
+                        .is_fortran = text_starts_with(value_of(header, "fortran_order"), "True"),
+                        .header_bytes = start + length};
+    text_format(npy->type, sizeof npy->type, "%.*s", (int)strcspn(type, "'\""), type);
+    if (strlen(npy->type) < 3 || !strchr("<>|=", type[0]) || !strchr("iufcb", type[1]))
+        return true;
+    npy->kind = type[1];
+    npy->element_bytes = (int)strtol(type + 2, NULL, 10);
+    double size_bytes = npy->element_bytes;
+    for (const char *at = value_of(header, "shape");
+         *at >= '0' && *at <= '9' && npy->rank < (int)COUNT_OF(npy->shape); at = end + strspn(end, "L, "))
+        size_bytes *= (double)(npy->shape[npy->rank++] = strtoll(at, &end, 10));
+    file_bytes -= (int64_t)npy->header_bytes;
+    return size_bytes == (double)file_bytes ||
+           FAIL(error, ERROR_INPUT, "its header promises %.0f bytes and it has %" PRId64 "; save it again",
+                size_bytes, file_bytes);
 }

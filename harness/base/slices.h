@@ -3,7 +3,8 @@
 
 #include "harness/base/error.h"
 
-/* Hears how much of this rank's part is done, from 0 to 1. */
+/* Hears how much of this rank's part is done, from 0 to 1. A 0 starts a new piece of work, and a 1 ends it.
+ */
 struct watcher {
     void (*notify)(void *context, double fraction);
     void *context;

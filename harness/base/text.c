@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -72,6 +73,20 @@ bool text_to_integer(const char *text, int64_t *value)
     errno = 0;
     *value = strtoll(text, &end, 10);
     return errno == 0 && end != text && *end == '\0' && !isspace((unsigned char)text[0]);
+}
+
+bool text_to_number(const char *text, double *value)
+{
+    char *end;
+    double number = strtod(text, &end);
+    bool ok = end != text && !*end;
+    *value = ok ? number : NAN;
+    return ok;
+}
+
+char *text_skip_mark(const char *text)
+{
+    return (char *)text + (text_starts_with(text, "\xEF\xBB\xBF") ? 3 : 0);
 }
 
 struct short_text text_bytes(double size_bytes)

@@ -23,6 +23,12 @@ bool text_is_identifier(const char *text);
 /* Parses a whole string as a decimal integer. */
 bool text_to_integer(const char *text, int64_t *value);
 
+/* Parses a whole string as strtod does. Where it cannot, *value is NAN. */
+bool text_to_number(const char *text, double *value);
+
+/* What follows the byte-order mark, if the text starts with one. */
+char *text_skip_mark(const char *text);
+
 /* A size for people, returned by value so that it can stand in an argument list: text_bytes(n).text. */
 struct short_text {
     char text[32];

@@ -167,11 +167,7 @@ bool option_integer(const struct invocation *invocation, const char *name, int64
 bool option_number(const struct invocation *invocation, const char *name, double *value, struct error *error)
 {
     const char *text = option_text(invocation, name);
-    char *end;
-    if (!text)
-        return true;
-    *value = strtod(text, &end);
-    return (end != text && !*end && isfinite(*value)) ||
+    return !text || (text_to_number(text, value) && isfinite(*value)) ||
            FAIL(error, ERROR_INPUT, "--%s is \"%s\"; give a number", name, text);
 }
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/base/leftovers.h"
 #include "harness/base/ranks.h"
 #include "harness/base/text.h"
 #include "harness/cli/help.h"
@@ -31,6 +32,7 @@ static int report(struct error *error)
 int main(int argc, char **argv)
 {
     signal(SIGXFSZ, SIG_IGN); /* a file size limit is then an error like a full disk */
+    leftovers_watch_signals();
     struct invocation invocation;
     struct error error = {0};
     bool ok = invocation_parse(&invocation, argc, argv, &error) && dispatch(&invocation, &error);

@@ -9,7 +9,11 @@ static void show(void *context, double fraction)
 {
     struct progress *progress = context;
     progress->done = (int64_t)(fraction * (double)progress->total);
-    if (ranks_self().rank == 0 && clock_now_ms() > progress->start_ms + QUIET_MS)
+    if (fraction <= 0)
+        progress->start_ms = clock_now_ms();
+    else if (fraction >= 1)
+        progress_hide(progress);
+    else if (ranks_self().rank == 0 && clock_now_ms() > progress->start_ms + QUIET_MS)
         progress_show(progress);
 }
 

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <sys/resource.h>
 
-#include "harness/base/staged.h"
+#include "harness/base/leftovers.h"
 #include "harness/base/text.h"
 
 bool recording_flags_either(const struct invocation *invocation, const char *name, const char *first,
@@ -65,7 +65,7 @@ struct recording *recording_flags_open(const struct invocation *invocation, stru
     }
     if (option_is_given(invocation, "stack"))
         allow_open_files();
-    staged_watch_signals();
+    leftovers_watch_mapped_inputs();
     return read_options(invocation, options, error)
                ? recording_open(invocation->operands, invocation->operand_count, options, error)
                : NULL;

@@ -116,7 +116,7 @@ bool outline_load(struct outline *outline, const char *path, const char *const *
     *outline = (struct outline){.text = gzip_read_text(path, error), .header = cJSON_CreateObject()};
     if (!outline->text)
         return false;
-    char *at = outline->text + (text_starts_with(outline->text, "\xEF\xBB\xBF") ? 3 : 0);
+    char *at = text_skip_mark(outline->text);
     at += strspn(at, SPACE);
     if (*at++ != '{')
         return true;

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "harness/base/embedded.h"
-#include "harness/base/files.h"
+#include "harness/base/output.h"
 #include "harness/base/text.h"
 
 bool figure_open(struct figure *figure, struct error *error)

@@ -66,8 +66,7 @@ static bool find_card(const struct keys *keys, const char *key, char value[KEY_V
 static bool find_line(const struct keys *keys, const char *key, char value[KEY_VALUE_BYTES])
 {
     const char *at = keys->text, *text_end = at + strnlen(at, (size_t)keys->size_bytes);
-    if (text_end - at >= 3 && memcmp(at, "\xEF\xBB\xBF", 3) == 0)
-        at += 3;
+    at = text_end - at >= 3 ? text_skip_mark(at) : at;
     for (size_t length = strlen(key); at < text_end;) {
         const char *line_end = find_any(at, text_end, "\r\n"), *end = find_any(at, line_end, "#");
         at = skip_blanks(at, end);
@@ -92,13 +91,6 @@ bool keys_equal(const struct keys *keys, const char *key, const char *expected)
     return keys_text(keys, key, value) && strcasecmp(value, expected) == 0;
 }
 
-static double to_number(const char *text)
-{
-    char *end;
-    double number = strtod(text, &end);
-    return end != text && !*end ? number : NAN;
-}
-
 bool keys_integer(const struct keys *keys, const char *key, int64_t fallback, int64_t *value,
                   struct error *error)
 {
@@ -109,7 +101,8 @@ bool keys_integer(const struct keys *keys, const char *key, int64_t fallback, in
                FAIL(error, ERROR_INPUT, "its header has no %s; it is corrupt or not %s", key,
                     keys->has_cards ? "GUPPI RAW" : "PSRDADA");
     if (!text_to_integer(text, value)) {
-        double number = to_number(text);
+        double number;
+        text_to_number(text, &number);
         *value = number >= 0 && number < 0x1p53 && number == floor(number) ? (int64_t)number : -1;
     }
     return (*value >= 0 && *value <= 1ll << 60) ||
@@ -121,6 +114,6 @@ double keys_number(const struct keys *keys, const char *key)
 {
     char text[KEY_VALUE_BYTES];
     keys_text(keys, key, text);
-    double number = to_number(text);
-    return fabs(number) > 1e-15 && fabs(number) < 1e15 ? number : 0;
+    double number;
+    return text_to_number(text, &number) && fabs(number) > 1e-15 && fabs(number) < 1e15 ? number : 0;
 }

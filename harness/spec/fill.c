@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "harness/base/files.h"
+#include "harness/base/npy.h"
 #include "harness/base/random.h"
 #include "harness/base/text.h"
 
@@ -15,49 +16,25 @@ void fill_release(struct fill *fill)
     free(fill->path);
 }
 
-/* The text after a key of a .npy header, and after its colon and any opening quote or bracket. */
-static const char *header_value(const char *header, const char *key)
-{
-    const char *at = strstr(header, key);
-    return at ? at + strlen(key) + strspn(at + strlen(key), "'\": (") : "";
-}
-
-static bool check_npy_header(const char *header, struct element_type type, int64_t data_bytes,
-                             struct error *error)
-{
-    char wanted[8];
-    const char *descr = header_value(header, "descr");
-    text_format(wanted, sizeof wanted, "%c%d", type.kind, type.size_bytes);
-    if (!descr[0] || !strchr("<|=", descr[0]) || !text_starts_with(descr + 1, wanted))
-        return FAIL(error, ERROR_INPUT, "its type is %.*s, but the argument's is <%s; save it as that",
-                    (int)min_i64((int64_t)strcspn(descr, "'\""), 16), descr, wanted);
-    if (text_starts_with(header_value(header, "fortran_order"), "True"))
-        return FAIL(error, ERROR_INPUT, "it is in Fortran order; save numpy.ascontiguousarray of it");
-    double size_bytes = type.size_bytes;
-    char *end;
-    for (const char *at = header_value(header, "shape"); *at >= '0' && *at <= '9';
-         at = end + strspn(end, "L, "))
-        size_bytes *= (double)strtoll(at, &end, 10);
-    return size_bytes == (double)data_bytes ||
-           FAIL(error, ERROR_INPUT, "its header promises %.0f bytes and it has %lld; save it again",
-                size_bytes, (long long)data_bytes);
-}
-
 /* Leaves the file at its first element. */
 static bool skip_header(FILE *file, const char *path, struct element_type type, int64_t *data_bytes,
                         struct error *error)
 {
-    unsigned char magic[8];
-    char header[1 << 16] = "";
-    uint32_t header_bytes = 0;
-    if (fread(magic, 1, sizeof magic, file) != sizeof magic || memcmp(magic, "\x93NUMPY", 6) != 0)
-        return (!text_ends_with(path, ".npy") && fseek(file, 0, SEEK_SET) == 0) ||
-               FAIL(error, ERROR_INPUT, "it is not a .npy file; write it with numpy.save");
-    if (fread(&header_bytes, magic[6] == 1 ? 2 : 4, 1, file) != 1 || header_bytes >= sizeof header ||
-        fread(header, 1, header_bytes, file) != header_bytes)
-        return FAIL(error, ERROR_INPUT, "its header is damaged; save it again");
-    *data_bytes -= ftell(file);
-    return check_npy_header(header, type, *data_bytes, error);
+    char head[NPY_HEADER_MAX_BYTES] = "";
+    struct npy npy = {0};
+    size_t head_bytes = fread(head, 1, sizeof head, file);
+    if (text_starts_with(head, NPY_MAGIC) || text_ends_with(path, ".npy")) {
+        if (!npy_parse(&npy, head, head_bytes, *data_bytes, error))
+            return false;
+        if (npy.is_big_endian || npy.kind != type.kind || npy.element_bytes != type.size_bytes)
+            return FAIL(error, ERROR_INPUT, "its type is %s, but the argument's is <%c%d; save it as that",
+                        npy.type, type.kind, type.size_bytes);
+        if (npy.is_fortran)
+            return FAIL(error, ERROR_INPUT, "it is in Fortran order; save numpy.ascontiguousarray of it");
+    }
+    *data_bytes -= (int64_t)npy.header_bytes;
+    return fseek(file, (long)npy.header_bytes, SEEK_SET) == 0 ||
+           FAIL(error, ERROR_INPUT, "it is a pipe; give a file");
 }
 
 static FILE *open_elements(const char *path, struct element_type type, int64_t *count, struct error *error)

@@ -93,7 +93,7 @@ static bool expand(struct expander *expander, const char *name, const struct inc
     char *whole = file_read(file->path, SOURCE_LIMIT_BYTES, &size_bytes, error);
     if (!whole)
         return false;
-    const char *text = whole + (text_starts_with(whole, "\xEF\xBB\xBF") ? 3 : 0);
+    const char *text = text_skip_mark(whole);
     bool is_new = !text_equal(embedded_text(name), text), is_once = strstr(text, "#pragma once") != NULL;
     expander->file_count += is_new;
     bool ok = (expander->file_count <= FILES_MAX && ++expander->inclusion_count <= INCLUSIONS_MAX) ||

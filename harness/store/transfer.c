@@ -115,7 +115,7 @@ static bool import_lines(struct importer *importer, const char *path, struct err
     size_t capacity = 0;
     ssize_t length;
     for (long number = 1; ok && (length = getline(&line, &capacity, file)) > 0; number++) {
-        const char *content = line + (text_starts_with(line, "\xEF\xBB\xBF") ? 3 : 0);
+        const char *content = text_skip_mark(line);
         bool is_text = strlen(line) == (size_t)length;
         if (is_text && !content[strspn(content, " \t\r\n")])
             continue;

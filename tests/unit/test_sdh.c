@@ -155,11 +155,13 @@ static void uniform_points_have_a_flat_rdf_with_and_without_periods(void **state
     const double box[] = {SDH_SIDE, SDH_SIDE, SDH_SIDE};
     for (int is_periodic = 0; is_periodic < 2; is_periodic++) {
         sdh_classic_points(points, MOST_POINTS, 5);
-        struct sdh_input input = pose(MOST_POINTS, 2000, is_periodic ? box : NULL);
-        assert_true(sdh_count_on_host(&input, counts));
-        assert_int_equal(histogram_rdf_buckets(&input), is_periodic ? 5 : 11);
-        for (int64_t bucket = 0; bucket < histogram_rdf_buckets(&input); bucket++)
-            assert_true(fabs(histogram_rdf(&input, counts, bucket) - 1) < 0.04);
+        struct histogram histogram = {.points = {points, MOST_POINTS}, .counts = counts};
+        struct error error;
+        assert_true(histogram_define(&histogram, 2000, is_periodic ? box : NULL, false, &error));
+        assert_true(sdh_count_on_host(&histogram.input, counts));
+        assert_int_equal(histogram.rdf_buckets, is_periodic ? 5 : 11);
+        for (int64_t bucket = 0; bucket < histogram.rdf_buckets; bucket++)
+            assert_true(fabs(histogram_rdf(&histogram, bucket) - 1) < 0.04);
     }
 }
 

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "harness/base/csv.h"
 #include "harness/base/files.h"
 #include "harness/base/json.h"
 #include "harness/base/text.h"
@@ -81,33 +82,6 @@ static bool read_json(struct array *array, const struct json_file *file, struct 
     return true;
 }
 
-/* Cuts a line into fields, in place, without their quotes and outer blanks. Those past the last are "". */
-static void split_fields(char *line, const char *fields[FIELDS_MAX + 1])
-{
-    const char *separator = strchr(line, '\t') ? "\t" : strchr(line, ';') ? ";" : ",";
-    for (int i = 0; i <= FIELDS_MAX; i++) {
-        char *start = line + strspn(line, " "), *end = start;
-        bool is_quoted = false;
-        for (line = start; *line && (is_quoted || *line != *separator); line++)
-            if (*line != '"' || (is_quoted && line[1] == '"' && line++))
-                *end++ = *line;
-            else
-                is_quoted = !is_quoted;
-        line += *line != '\0';
-        while (end > start && end[-1] == ' ')
-            end--;
-        *end = '\0';
-        fields[i] = i < FIELDS_MAX ? start : "";
-    }
-}
-
-static double to_number(const char *text)
-{
-    char *end;
-    double number = strtod(text, &end);
-    return end != text && !*end ? number : NAN;
-}
-
 static int find_field(const char *const fields[], const char *key)
 {
     int at = 0;
@@ -120,8 +94,9 @@ static int find_field(const char *const fields[], const char *key)
 static bool read_row(struct array *array, const char *const fields[], int columns[5], struct error *error)
 {
     if (columns[0] < FIELDS_MAX) {
-        double offset_m[] = {to_number(fields[columns[0]]), to_number(fields[columns[1]]),
-                             to_number(fields[columns[2]])};
+        double offset_m[3];
+        for (int axis = 0; axis < 3; axis++)
+            text_to_number(fields[columns[axis]], &offset_m[axis]);
         for (int i = columns[4] + 1; i < FIELDS_MAX; i++)
             if (fields[i][0])
                 return FAIL(error, ERROR_INPUT, "there are more fields than headings; use a decimal point");
@@ -133,7 +108,7 @@ static bool read_row(struct array *array, const char *const fields[], int column
         columns[4] = fields[i][0] ? i : columns[4];
     for (int i = 0; i < 3; i++)
         if (strcasecmp(fields[0], SITE_KEYS[i]) == 0)
-            *site_value(array, i) = fields[2][0] ? NAN : to_number(fields[1]);
+            text_to_number(fields[2][0] ? "" : fields[1], site_value(array, i));
     return strcasecmp(fields[0], "telescope") != 0 || set_name(array->telescope, fields[1], error);
 }
 
@@ -142,13 +117,17 @@ static bool read_csv(struct array *array, const char *path, char *text, struct e
     int columns[5] = {FIELDS_MAX}; /* of ANTENNA_KEYS, and the last */
     array->latitude_deg = array->longitude_deg = array->altitude_m = NAN;
     for (int number = 1; *text; number++) {
-        char *line = text, *end = text + strcspn(text, "\r\n");
+        char *line = csv_next_line(&text);
         const char *fields[FIELDS_MAX + 1];
-        text = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
-        *end = '\0';
         if (line[strspn(line, " \t,;\"")] == '\0' || line[0] == '#')
             continue;
-        split_fields(line, fields);
+        int count = csv_split(line,
+                              strchr(line, '\t')  ? "\t"
+                              : strchr(line, ';') ? ";"
+                                                  : ",",
+                              fields, FIELDS_MAX);
+        while (count <= FIELDS_MAX)
+            fields[count++] = "";
         if (!read_row(array, fields, columns, error)) {
             error_prefix(error, "%s:%d", path, number);
             return false;
@@ -177,7 +156,7 @@ bool array_load(struct array *array, const char *path, struct error *error)
     char *text = file_read(path, FILE_MAX_BYTES, &size_bytes, error);
     if (!text)
         return false;
-    char *start = text + (text_starts_with(text, "\xEF\xBB\xBF") ? 3 : 0);
+    char *start = text_skip_mark(text);
     bool ok = start[strspn(start, " \t\r\n")] == '{' || text_ends_with(path, ".json")
                   ? json_file_load(&file, path, error) && read_json(array, &file, error)
                   : read_csv(array, path, start, error);

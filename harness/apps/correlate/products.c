@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/base/files.h"
 #include "harness/base/npy.h"
 #include "harness/base/text.h"
 
@@ -40,16 +41,15 @@ static void write_npy_headers(struct products *products)
     int skipped = !products->has_time_axis;
     const int64_t sums[] = {products->integrations, products->observation->channels.count, baselines, 2};
     const int64_t counts[] = {products->integrations, baselines};
-    npy_write_header(products->visibilities.output.file, "<i8", sums + skipped, 4 - skipped);
-    npy_write_header(products->counts.output.file, "<i8", counts + skipped, 2 - skipped);
+    npy_write_header(products->visibilities.file, "<i8", sums + skipped, 4 - skipped);
+    npy_write_header(products->counts.file, "<i8", counts + skipped, 2 - skipped);
 }
 
-static bool rewind_npy(struct staged *staged, struct error *error)
+static bool rewind_npy(struct output *output, struct error *error)
 {
-    return fseek(staged->output.file, 0, SEEK_SET) == 0 ||
-           (errno == ESPIPE
-                ? FAIL(error, ERROR_INPUT, "%s is a pipe; --integrate needs a file", staged->output.path)
-                : staged_blame(staged, error));
+    return fseek(output->file, 0, SEEK_SET) == 0 ||
+           (errno == ESPIPE ? FAIL(error, ERROR_INPUT, "%s is a pipe; --integrate needs a file", output->path)
+                            : output_blame(output, error));
 }
 
 static bool rewind_both(struct products *products, struct error *error)
@@ -74,24 +74,24 @@ bool products_open(struct products *products, struct error *error)
     bool is_npy = products->valid_path[0];
     products->valid = allocate((size_t)count_baselines(products), sizeof(int64_t), error);
     if (!products->valid || (!is_npy && !observation_complete(products->observation, error)) ||
-        !staged_open(&products->visibilities, products->path, error) ||
+        !output_open(&products->visibilities, products->path, error) ||
         (products->plot_path[0] && !prepare_plot(products, error)))
         return false;
     if (!is_npy) {
         products->uvh5 = uvh5_create(products->visibilities.handle_path, products->observation, error);
         return products->uvh5 != NULL;
     }
-    if (!staged_open(&products->counts, products->valid_path, error) ||
+    if (!output_open(&products->counts, products->valid_path, error) ||
         (products->has_time_axis && !rewind_both(products, error)))
         return false;
     write_npy_headers(products);
     return true;
 }
 
-static bool write_values(struct staged *staged, const int64_t *values, int64_t count, struct error *error)
+static bool write_values(struct output *output, const int64_t *values, int64_t count, struct error *error)
 {
-    return fwrite(values, sizeof *values, (size_t)count, staged->output.file) == (size_t)count ||
-           staged_blame(staged, error);
+    return fwrite(values, sizeof *values, (size_t)count, output->file) == (size_t)count ||
+           output_blame(output, error);
 }
 
 bool products_add(void *context, const struct integration *integration, struct error *error)
@@ -104,7 +104,7 @@ bool products_add(void *context, const struct integration *integration, struct e
     if (products->overview)
         overview_add(products->overview, integration);
     if (products->uvh5)
-        return uvh5_add(products->uvh5, integration) || staged_blame(&products->visibilities, error);
+        return uvh5_add(products->uvh5, integration) || output_blame(&products->visibilities, error);
     return write_values(&products->visibilities, integration->sums,
                         2 * baselines * products->observation->channels.count, error) &&
            write_values(&products->counts, integration->valid, baselines, error);
@@ -114,7 +114,7 @@ static bool finish_uvh5(struct products *products, struct error *error)
 {
     struct uvh5 *uvh5 = products->uvh5;
     products->uvh5 = NULL;
-    return uvh5_close(uvh5) || staged_blame(&products->visibilities, error);
+    return uvh5_close(uvh5) || output_blame(&products->visibilities, error);
 }
 
 static bool finish_npy(struct products *products, struct error *error)
@@ -124,13 +124,13 @@ static bool finish_npy(struct products *products, struct error *error)
             return false;
         write_npy_headers(products);
     }
-    return staged_sync(&products->visibilities, error) && staged_commit(&products->counts, error);
+    return output_sync(&products->visibilities, error) && output_commit(&products->counts, error);
 }
 
 bool products_commit(struct products *products, struct error *error)
 {
     if (!(products->uvh5 ? finish_uvh5(products, error) : finish_npy(products, error)) ||
-        !staged_commit(&products->visibilities, error))
+        !output_commit(&products->visibilities, error))
         return false;
     if (!products->overview || overview_draw(products->overview, products->valid, basename(products->path),
                                              products->plot_path, error))
@@ -142,8 +142,8 @@ bool products_commit(struct products *products, struct error *error)
 void products_destroy(struct products *products)
 {
     uvh5_close(products->uvh5);
-    staged_discard(&products->visibilities);
-    staged_discard(&products->counts);
+    output_discard(&products->visibilities);
+    output_discard(&products->counts);
     free(products->overview);
     free(products->valid);
 }

@@ -3,7 +3,7 @@
 
 #include "harness/apps/correlate/overview.h"
 #include "harness/apps/correlate/uvh5.h"
-#include "harness/base/staged.h"
+#include "harness/base/output.h"
 
 struct products {
     /* The caller sets these. */
@@ -13,7 +13,7 @@ struct products {
     bool has_time_axis;
 
     char valid_path[PATH_MAX]; /* NAME.valid.npy; "" for UVH5, which holds the counts itself */
-    struct staged visibilities, counts;
+    struct output visibilities, counts;
     struct uvh5 *uvh5;
     struct overview *overview;
     int64_t integrations;

@@ -6,6 +6,7 @@
 
 #include "harness/base/clock.h"
 #include "harness/base/files.h"
+#include "harness/base/output.h"
 #include "harness/base/random.h"
 #include "harness/base/text.h"
 

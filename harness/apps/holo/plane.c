@@ -90,25 +90,22 @@ bool plane_read_light(struct plane *plane, const char *directory, const char *st
            read_part(plane, plane->phases, directory, stem, "_phase", error);
 }
 
-static bool write_doubles(const void *values, int64_t count, const char *directory, const char *stem,
-                          const char *ending, struct error *error)
+static bool write_doubles(const void *values, int64_t count, struct output_set *set, const char *directory,
+                          const char *stem, const char *ending, struct error *error)
 {
     char path[PATH_MAX];
     text_format(path, sizeof path, "%s/%s%s.dat", directory, stem, ending);
-    return file_write(path, values, (size_t)count * sizeof(double), error);
+    return output_set_add(set, path, error) &&
+           file_write(path, values, (size_t)count * sizeof(double), error);
 }
 
-bool plane_write_positions(const struct plane *plane, const char *directory, const char *stem,
-                           struct error *error)
+bool plane_write(const struct plane *plane, struct output_set *set, const char *directory, const char *light,
+                 const char *positions, struct error *error)
 {
-    return write_doubles(plane->positions, 3 * plane->count, directory, stem, "", error);
-}
-
-bool plane_write_light(const struct plane *plane, const char *directory, const char *stem,
-                       struct error *error)
-{
-    return write_doubles(plane->amplitudes, plane->count, directory, stem, "_amp", error) &&
-           write_doubles(plane->phases, plane->count, directory, stem, "_phase", error);
+    return write_doubles(plane->amplitudes, plane->count, set, directory, light, "_amp", error) &&
+           write_doubles(plane->phases, plane->count, set, directory, light, "_phase", error) &&
+           (!positions ||
+            write_doubles(plane->positions, 3 * plane->count, set, directory, positions, "", error));
 }
 
 void plane_set_light(struct plane *plane, const struct phasor *field, double scale)
@@ -124,15 +121,12 @@ void plane_set_light(struct plane *plane, const struct phasor *field, double sca
         plane->amplitudes[m] /= peak;
 }
 
-static int order(double a, double b)
-{
-    return (a > b) - (a < b);
-}
-
 static int order_positions(const void *first, const void *second)
 {
     const struct position *a = first, *b = second;
-    return a->z != b->z ? order(a->z, b->z) : a->x != b->x ? order(a->x, b->x) : order(a->y, b->y);
+    return a->z != b->z   ? compare_doubles(&a->z, &b->z)
+           : a->x != b->x ? compare_doubles(&a->x, &b->x)
+                          : compare_doubles(&a->y, &b->y);
 }
 
 static bool check_apart(const struct plane *sources, const struct plane *targets, struct error *error)

@@ -1,7 +1,7 @@
 /* Points and the light at each, and their files of raw little-endian doubles. */
 #pragma once
 
-#include "harness/base/error.h"
+#include "harness/base/output.h"
 #include "kernels/holo/wave.h"
 
 struct plane {
@@ -21,10 +21,9 @@ bool plane_read_positions(struct plane *plane, const char *directory, const char
 /* Reads DIRECTORY/STEM_amp.dat and STEM_phase.dat, which must have a value for each position. */
 bool plane_read_light(struct plane *plane, const char *directory, const char *stem, struct error *error);
 
-bool plane_write_positions(const struct plane *plane, const char *directory, const char *stem,
-                           struct error *error);
-bool plane_write_light(const struct plane *plane, const char *directory, const char *stem,
-                       struct error *error);
+/* Writes the light under one stem and, unless that is NULL, the positions under another. */
+bool plane_write(const struct plane *plane, struct output_set *set, const char *directory, const char *light,
+                 const char *positions, struct error *error);
 
 /* Stores a field, times `scale`, as amplitude and phase. It is divided by its largest modulus unless that is
  * under 1e-6. */

@@ -76,6 +76,8 @@ bool propagate(struct propagation *propagation, const struct plane *from, struct
     struct source *sources = allocate((size_t)from->count, sizeof *sources, error);
     struct phasor *field = allocate((size_t)to->count, sizeof *field, error);
     bool ok = sources && field;
+    propagation->sources = from->count;
+    propagation->targets = to->count;
     double scale = ok ? make_sources(from, propagation->is_backward, sources) : 0;
     ok = ok && sum(propagation, &(struct holo_input){sources, to->positions, from->count, to->count}, watcher,
                    field, error);

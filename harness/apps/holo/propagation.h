@@ -10,6 +10,7 @@ struct propagation {
     struct sampling sampling;
 
     /* What happened. */
+    int64_t sources, targets;
     double elapsed_ms;
     struct estimate estimate;
     int64_t checked_targets;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/base/files.h"
+#include "harness/library/choose.h"
 
 struct raw_integers {
     const char *path;
@@ -14,8 +15,9 @@ struct raw_integers {
 bool raw_integers_open(struct raw_integers *source, const char *path, int64_t limit_bytes,
                        struct error *error);
 
-/* Reads all the values. It may be called once. */
-bool raw_integers_read(struct raw_integers *source, void *values, struct error *error);
+/* Runs the chosen point on all the values, once, and writes the `count` that result. */
+bool raw_integers_apply(struct raw_integers *source, const struct choice *choice, FILE *file, int64_t *count,
+                        struct error *error);
 
 /* It accepts one that failed to open. */
 void raw_integers_close(struct raw_integers *source);

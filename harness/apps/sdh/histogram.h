@@ -1,18 +1,34 @@
 /* The distance histogram of a user's points. */
 #pragma once
 
+#include "harness/apps/sdh/points.h"
 #include "harness/base/slices.h"
 #include "harness/library/choose.h"
 #include "reference/sdh.h"
 
-/* Counts all pairs with the chosen variant or, for NULL, with the reference on all threads. The ranks take
- * equal numbers of pairs, and each gets the whole result. */
-bool histogram_count(const struct sdh_input *input, const struct choice *choice, struct watcher watcher,
-                     int64_t *counts, struct error *error);
+struct histogram {
+    /* The caller sets these, and after histogram_define the choice for the shape. */
+    struct points points;
+    bool is_rdf, is_checked;
+    struct choice choice;
 
-/* How many buckets lie within the box's shortest side, or half of it if periodic. g(r) is defined for those.
- */
-int64_t histogram_rdf_buckets(const struct sdh_input *input);
+    struct sdh_input input;
+    struct values shape;
+    int64_t shown_buckets;
+    int64_t rdf_buckets;        /* those within the box's shortest side, or half of it if periodic */
+    int64_t *counts, *expected; /* the latter is the reference's, if it is checked */
+    double elapsed_ms;
+};
+
+/* `box` is NULL without periods. The classic points have the classic program's number of buckets. */
+bool histogram_define(struct histogram *histogram, double width, const double *box, bool is_classic,
+                      struct error *error);
+
+/* The ranks take equal numbers of pairs, and each gets the whole result. */
+bool histogram_count(struct histogram *histogram, struct watcher watcher, struct error *error);
+bool histogram_check(const struct histogram *histogram, struct error *error);
 
 /* g(r): a bucket's count over that expected of uniform points in the same box, edges allowed for. */
-double histogram_rdf(const struct sdh_input *input, const int64_t *counts, int64_t bucket);
+double histogram_rdf(const struct histogram *histogram, int64_t bucket);
+bool histogram_draw(const struct histogram *histogram, const char *path, struct error *error);
+void histogram_release(struct histogram *histogram);

@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "harness/apps/sdh/points.h"
+#include "harness/base/csv.h"
 #include "harness/base/text.h"
 
 enum { FIELDS_MAX = 256, HEADER_BYTES = 4096 };
@@ -16,7 +17,7 @@ struct reader {
     int64_t promised; /* by an XYZ file's first line; else -1 */
 
     int field_count;
-    char *fields[FIELDS_MAX];
+    const char *fields[FIELDS_MAX];
     char header[HEADER_BYTES]; /* a copy of a line that may be one */
     bool is_spaced; /* any run of blanks separates this line's fields, so an empty one cannot be seen */
 
@@ -27,25 +28,10 @@ struct reader {
     struct error stray; /* about a short row at the top, which is a title only if a header follows */
 };
 
-/* Lines end with LF, CRLF or CR. NULL after the last. */
 static char *next_line(struct reader *reader)
 {
-    char *line = reader->rest, *end = line + strcspn(line, "\r\n");
-    if (!*line)
-        return NULL;
-    reader->rest = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
-    *end = '\0';
     reader->line_number++;
-    return line;
-}
-
-static char *trim(char *text)
-{
-    static const char padding[] = " \t\"";
-    text += strspn(text, padding);
-    for (size_t length = strlen(text); length > 0 && strchr(padding, text[length - 1]); length--)
-        text[length - 1] = '\0';
-    return text;
+    return csv_next_line(&reader->rest);
 }
 
 /* The first of these outside double quotes, or the end. */
@@ -69,31 +55,19 @@ static const char *separators_of(const struct reader *reader, char *line)
 static void split(struct reader *reader, char *line, const char *separators)
 {
     reader->is_spaced = separators == BLANKS;
-    reader->field_count = 0;
-    for (bool is_last = false; !is_last && reader->field_count < FIELDS_MAX;) {
-        char *end = find_unquoted(line, separators);
-        is_last = !*end;
-        *end = '\0';
-        char *field = trim(line);
-        if (*field || !reader->is_spaced)
-            reader->fields[reader->field_count++] = field;
-        line = end + !is_last;
-    }
-    while (reader->field_count > 0 && !*reader->fields[reader->field_count - 1])
-        reader->field_count--;
+    reader->field_count = csv_split(line, separators, reader->fields, FIELDS_MAX);
 }
 
 /* Takes a decimal comma, and Fortran's D for an exponent. */
 static bool to_number(const char *field, double *value)
 {
-    char text[128], *end;
+    char text[128];
     if (strlen(field) >= sizeof text)
         return false;
     text_copy(text, sizeof text, field);
     for (char *at = text; *at; at++)
         *at = (char)(*at == ',' ? '.' : *at == 'D' || *at == 'd' ? 'e' : *at);
-    *value = strtod(text, &end);
-    return end != text && !*end && !strpbrk(text, "xX");
+    return text_to_number(text, value) && !strpbrk(text, "xX");
 }
 
 static int count_numbers(const struct reader *reader)
@@ -241,7 +215,7 @@ static bool read_line(struct reader *reader, char *line, struct points *points, 
 
 bool points_from_text(struct points *points, char *text, struct error *error)
 {
-    struct reader reader = {.rest = text + (text_starts_with(text, "\xEF\xBB\xBF") ? 3 : 0), .promised = -1};
+    struct reader reader = {.rest = text_skip_mark(text), .promised = -1};
     for (char *line = next_line(&reader); line; line = next_line(&reader))
         if (!read_line(&reader, line, points, error)) {
             error_prefix(error, "line %" PRId64, reader.line_number);

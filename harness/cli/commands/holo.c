@@ -1,38 +1,17 @@
-#include <inttypes.h>
-#include <math.h>
-
-#include "harness/apps/holo/pictures.h"
-#include "harness/apps/holo/propagation.h"
+#include "harness/workloads/holo.h"
+#include "harness/apps/holo/projector.h"
 #include "harness/base/ranks.h"
-#include "harness/base/staging.h"
 #include "harness/base/text.h"
 #include "harness/cli/flags.h"
 #include "harness/cli/meter.h"
+#include "harness/cli/output.h"
 #include "harness/cli/scene_flags.h"
-#include "harness/workloads/holo.h"
 
 struct task {
     struct invocation invocation; /* with --algorithm turned into --variant */
-    const char *input_directory;  /* NULL for generated planes */
-    struct scene scene;
-    bool is_fast;
-    struct sampling sampling;
-    struct plane object, projector, projection;
-    struct propagation to_projector, to_projection;
-    const struct propagation *last;
-    struct staging staging;
+    struct projector_job job;
     cJSON *records;
 };
-
-/* "y0", or with a second index, "z0_1". */
-static struct short_text stem_of(char letter, int64_t index, int64_t second_index)
-{
-    struct short_text stem;
-    text_format(stem.text, sizeof stem.text, "%c%" PRId64, letter, index);
-    if (second_index >= 0)
-        text_append(stem.text, sizeof stem.text, "_%" PRId64, second_index);
-    return stem;
-}
 
 static bool read_algorithm(struct invocation *invocation, struct error *error)
 {
@@ -48,12 +27,11 @@ static bool read_algorithm(struct invocation *invocation, struct error *error)
     return true;
 }
 
-static bool read_sampling(struct task *task, struct error *error)
+static bool read_sampling(const struct invocation *invocation, struct projector_job *job, struct error *error)
 {
-    const struct invocation *invocation = &task->invocation;
-    const char *plot = option_text(invocation, "plot");
-    struct sampling *sampling = &task->sampling;
-    sampling->seed = task->scene.seed;
+    const char *plot = job->plot_path = option_text(invocation, "plot");
+    struct sampling *sampling = &job->sampling;
+    sampling->seed = job->scene.seed;
     if (!option_integer(invocation, "samples", 2, JSON_MAX_INTEGER, &sampling->budget, error) ||
         !option_number(invocation, "error", &sampling->error_target, error))
         return false;
@@ -67,55 +45,21 @@ static bool read_sampling(struct task *task, struct error *error)
            FAIL(error, ERROR_INPUT, "--plot is \"%s\"; give a name that ends in .svg or .png", plot);
 }
 
-static bool define(struct task *task, struct error *error)
+static bool define(struct invocation *invocation, struct projector_job *job, struct error *error)
 {
-    const struct invocation *invocation = &task->invocation;
-    task->input_directory = option_text(invocation, "files");
-    task->is_fast = option_is_given(invocation, "fast");
-    if (task->input_directory && scene_flag_given(invocation, ""))
+    const char *input = job->input_directory = option_text(invocation, "files"),
+               *output = option_text(invocation, "output");
+    job->output_directory = output ? output : input ? input : ".";
+    job->is_fast = option_is_given(invocation, "fast");
+    job->has_images = option_is_given(invocation, "images");
+    if (input && scene_flag_given(invocation, ""))
         return FAIL(error, ERROR_INPUT, "with -f the files give the points; leave out --%s",
                     scene_flag_given(invocation, ""));
-    if (!read_algorithm(&task->invocation, error) || !scene_from_flags(invocation, &task->scene, error))
+    if (!read_algorithm(invocation, error) || !scene_from_flags(invocation, &job->scene, error))
         return false;
     if (!option_is_given(invocation, "project") && !scene_flag_given(invocation, "projection"))
-        task->scene.projection_planes = 0;
-    task->to_projector.is_backward = true;
-    return read_sampling(task, error);
-}
-
-static bool load_object(struct task *task, int64_t i, struct error *error)
-{
-    const char *directory = task->input_directory;
-    plane_release(&task->object);
-    plane_release(&task->projector);
-    if (!directory)
-        return scene_object(&task->scene, i, &task->object, error) &&
-               scene_projector(&task->scene, i, &task->projector, error);
-    return plane_read_positions(&task->object, directory, "u0", error) &&
-           plane_read_light(&task->object, directory, "x0", error) &&
-           plane_read_positions(&task->projector, directory, "v0", error);
-}
-
-static bool load_projection(struct task *task, int64_t i, int64_t j, struct error *error)
-{
-    plane_release(&task->projection);
-    return task->input_directory
-               ? plane_read_positions(&task->projection, task->input_directory, "w0_0", error)
-               : scene_projection(&task->scene, i, j, &task->projection, error);
-}
-
-/* Finds bad input before any time is spent. */
-static bool check_planes(struct task *task, struct error *error)
-{
-    double reach = propagation_reach(task->is_fast);
-    bool ok = true;
-    for (int64_t i = 0; ok && i < task->scene.object_planes; i++) {
-        ok = load_object(task, i, error) && planes_check(&task->object, &task->projector, reach, error);
-        for (int64_t j = 0; ok && j < task->scene.projection_planes; j++)
-            ok = load_projection(task, i, j, error) &&
-                 planes_check(&task->projector, &task->projection, reach, error);
-    }
-    return ok;
+        job->scene.projection_planes = 0;
+    return read_sampling(invocation, job, error);
 }
 
 static void record_estimate(const struct estimate *estimate, cJSON *record)
@@ -134,32 +78,13 @@ static void record_estimate(const struct estimate *estimate, cJSON *record)
     }
 }
 
-static void record_step(struct task *task, const struct propagation *step, const char *name, int64_t sources,
-                        int64_t targets)
-{
-    cJSON *record = cJSON_CreateObject();
-    cJSON_AddStringToObject(record, "kind", "plane");
-    cJSON_AddStringToObject(record, "name", name);
-    cJSON_AddStringToObject(record, "variant", step->choice.point.variant->name);
-    cJSON_AddStringToObject(record, "device", step->choice.device.name);
-    cJSON_AddNumberToObject(record, "sources", (double)sources);
-    cJSON_AddNumberToObject(record, "targets", (double)targets);
-    json_add_figure(record, "elapsed_ms", step->elapsed_ms);
-    json_add_figure(record, "relative_error", step->relative_error);
-    cJSON_AddNumberToObject(record, "checked_targets", (double)step->checked_targets);
-    if (!step->estimate.is_exact)
-        record_estimate(&step->estimate, record);
-    cJSON_AddItemToArray(task->records, record);
-}
-
-static void announce_step(const struct task *task, const struct propagation *step, const char *name,
-                          int64_t sources, int64_t targets)
+static void announce_step(const struct task *task, const struct propagation *step, const char *name)
 {
     const struct estimate *estimate = &step->estimate;
-    double tolerance = holo_tolerance(task->is_fast), target = step->sampling.error_target;
+    double tolerance = holo_tolerance(task->job.is_fast), target = step->sampling.error_target;
     fprintf(stderr, "%s: %s x %s in %.3g s; relative error %.2g at %s checked targets", name,
-            text_count(sources).text, text_count(targets).text, step->elapsed_ms / 1e3, step->relative_error,
-            text_count(step->checked_targets).text);
+            text_count(step->sources).text, text_count(step->targets).text, step->elapsed_ms / 1e3,
+            step->relative_error, text_count(step->checked_targets).text);
     if (estimate->is_exact) {
         fputs(step->sampling.budget || target > 0 ? "; summed in full, as sampling would not pay\n" : "\n",
               stderr);
@@ -175,91 +100,41 @@ static void announce_step(const struct task *task, const struct propagation *ste
         fprintf(stderr, "warning: %s misses %g; allow more --samples\n", name, target);
 }
 
-static bool save(struct task *task, const struct plane *plane, const char *light, const char *positions,
-                 const char *title, struct error *error)
+static void report_step(void *context, const struct propagation *step, const char *name)
 {
-    const char *directory = task->staging.path;
-    char path[PATH_MAX];
-    text_format(path, sizeof path, "%s/%s.png", directory, light);
-    return plane_write_light(plane, directory, light, error) &&
-           (task->input_directory || plane_write_positions(plane, directory, positions, error)) &&
-           (!title || !option_is_given(&task->invocation, "images") ||
-            picture_of_plane(plane, title, path, error));
+    struct task *task = context;
+    announce_step(task, step, name);
+    cJSON *record = cJSON_CreateObject();
+    cJSON_AddStringToObject(record, "kind", "plane");
+    cJSON_AddStringToObject(record, "name", name);
+    cJSON_AddStringToObject(record, "variant", step->choice.point.variant->name);
+    cJSON_AddStringToObject(record, "device", step->choice.device.name);
+    cJSON_AddNumberToObject(record, "sources", (double)step->sources);
+    cJSON_AddNumberToObject(record, "targets", (double)step->targets);
+    json_add_figure(record, "elapsed_ms", step->elapsed_ms);
+    json_add_figure(record, "relative_error", step->relative_error);
+    cJSON_AddNumberToObject(record, "checked_targets", (double)step->checked_targets);
+    if (!step->estimate.is_exact)
+        record_estimate(&step->estimate, record);
+    cJSON_AddItemToArray(task->records, record);
 }
 
-static bool run_step(struct task *task, struct propagation *step, const struct plane *from, struct plane *to,
-                     const char *name, struct error *error)
+static bool choose(void *context, const struct values *shape, struct choice *choice, struct error *error)
 {
-    struct values shape = holo_shape_of(from->count, to->count, task->is_fast);
-    if (!step->choice.point.variant &&
-        !flags_choose(&task->invocation, &holo_workload, &shape, &step->choice, error))
-        return false;
-    struct progress progress;
-    step->sampling = task->sampling;
-    task->sampling.seed++; /* so that the steps' errors are independent */
-    bool ok = propagate(step, from, to, meter_start(&progress), error);
-    progress_hide(&progress);
-    if (ok && ranks_self().rank == 0) {
-        announce_step(task, step, name, from->count, to->count);
-        record_step(task, step, name, from->count, to->count);
-    }
-    task->last = step->estimate.round_count > 0 || !task->last ? step : task->last;
-    return ok;
-}
-
-static bool run_object(struct task *task, int64_t i, struct error *error)
-{
-    bool is_silent = ranks_self().rank > 0;
-    struct short_text y = stem_of('y', i, -1);
-    bool ok = load_object(task, i, error) &&
-              (is_silent || task->input_directory ||
-               save(task, &task->object, stem_of('x', i, -1).text, stem_of('u', i, -1).text, NULL, error)) &&
-              run_step(task, &task->to_projector, &task->object, &task->projector, y.text, error) &&
-              (is_silent || save(task, &task->projector, y.text, stem_of('v', i, -1).text,
-                                 "Interference pattern at the projector", error));
-    for (int64_t j = 0; ok && j < task->scene.projection_planes; j++) {
-        struct short_text z = stem_of('z', i, j);
-        ok = load_projection(task, i, j, error) &&
-             run_step(task, &task->to_projection, &task->projector, &task->projection, z.text, error) &&
-             (is_silent ||
-              save(task, &task->projection, z.text, stem_of('w', i, j).text, "Projection", error));
-    }
-    return ok;
-}
-
-static bool finish(struct task *task, struct error *error)
-{
-    const char *plot = option_text(&task->invocation, "plot");
-    char title[256];
-    text_format(title, sizeof title, "Monte Carlo estimate with %s on %s",
-                task->last->choice.point.variant->name, task->last->choice.device.name);
-    bool ok = (!plot || picture_of_estimate(&task->last->estimate, title, plot, error)) &&
-              staging_commit(&task->staging, error);
-    const cJSON *record;
-    cJSON_ArrayForEach (record, task->records)
-        ok = ok && (!option_is_given(&task->invocation, "json") || json_print_line(stdout, record, error));
-    return ok;
-}
-
-static const char *output_directory(const struct task *task)
-{
-    const char *output = option_text(&task->invocation, "output");
-    return output ? output : task->input_directory ? task->input_directory : ".";
+    const struct task *task = context;
+    return flags_choose(&task->invocation, &holo_workload, shape, choice, error);
 }
 
 static bool holo(const struct invocation *invocation, struct error *error)
 {
+    struct progress progress;
     struct task task = {.invocation = *invocation, .records = cJSON_CreateArray()};
-    bool ok = ranks_start(error) && define(&task, error) && check_planes(&task, error);
-    bool is_silent = ranks_self().rank > 0;
-    ok = ok && (is_silent || staging_open(&task.staging, output_directory(&task), error));
-    for (int64_t i = 0; ok && i < task.scene.object_planes; i++)
-        ok = run_object(&task, i, error);
-    ok = ok && (is_silent || !task.last || finish(&task, error));
-    staging_discard(&task.staging);
-    plane_release(&task.object);
-    plane_release(&task.projector);
-    plane_release(&task.projection);
+    task.job = (struct projector_job){
+        .watcher = meter_start(&progress), .choose = choose, .report = report_step, .context = &task};
+    bool ok = ranks_start(error) && define(&task.invocation, &task.job, error) &&
+              projector_run(&task.job, error) &&
+              (!option_is_given(invocation, "json") || print_json_lines(task.records, error));
+    progress_hide(&progress);
     cJSON_Delete(task.records);
     return ok;
 }

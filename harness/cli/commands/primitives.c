@@ -2,39 +2,9 @@
 #include <inttypes.h>
 
 #include "harness/apps/primitives/raw_integers.h"
+#include "harness/base/output.h"
 #include "harness/base/text.h"
 #include "harness/cli/flags.h"
-#include "harness/plan/job.h"
-#include "harness/workloads/primitives.h"
-
-/* Without a GPU, the device's buffers come out of the same memory as the input and the output. */
-static bool check_host_memory(const struct choice *choice, const char *path, struct error *error)
-{
-    struct plan *plan = plan_for_point(&choice->point, &choice->device, error);
-    if (!plan)
-        return false;
-    int64_t needed_bytes = footprint_input_bytes(&plan->footprint) + footprint_output_bytes(&plan->footprint);
-    for (int i = 0; !choice->device.is_gpu && i < plan->buffer_count; i++)
-        needed_bytes += plan->buffers[i].size_bytes;
-    plan_destroy(plan);
-    return needed_bytes <= host_memory_bytes() ||
-           FAIL(error, ERROR_INPUT, "%s is too large: it needs %s of host memory and there is %s; split it",
-                path, text_bytes((double)needed_bytes).text, text_bytes((double)host_memory_bytes()).text);
-}
-
-static bool run_job(const struct choice *choice, struct raw_integers *source, FILE *file, int64_t *count,
-                    struct error *error)
-{
-    struct job *job = job_create(&choice->point, &choice->device, error);
-    bool ok = job && raw_integers_read(source, job->inputs[0].data, error) && job_run(job, error);
-    if (ok) {
-        const int64_t *kept = job->runner->outputs[1];
-        *count = kept ? *kept : source->length;
-        fwrite(job->outputs[0].data, sizeof(int32_t), (size_t)*count, file);
-    }
-    job_destroy(job);
-    return ok;
-}
 
 static bool print_summary(const struct invocation *invocation, const struct choice *choice,
                           const char *output_path, int64_t count, struct error *error)
@@ -67,8 +37,7 @@ static bool apply_to(const struct invocation *invocation, struct raw_integers *s
     int64_t count = 0;
     bool ok = workload && (is_stdout || output_open(&output, output_path, error)) &&
               flags_choose(invocation, workload, &shape, &choice, error) &&
-              check_host_memory(&choice, source->path, error) &&
-              run_job(&choice, source, is_stdout ? stdout : output.file, &count, error) &&
+              raw_integers_apply(source, &choice, is_stdout ? stdout : output.file, &count, error) &&
               (is_stdout || (output_commit(&output, error) &&
                              print_summary(invocation, &choice, output_path, count, error)));
     output_discard(&output);
@@ -99,32 +68,12 @@ static const struct option options[] = {
     {0},
 };
 
+#define TAKES_ONE_FILE \
+    .operands = "IN -o OUT", .min_operands = 1, .max_operands = 1, .options = options, .run = apply
+
 const struct command scan_command = {
-    .name = "scan",
-    .summary = "Write the exclusive running sum of a file of int32",
-    .operands = "IN -o OUT",
-    .min_operands = 1,
-    .max_operands = 1,
-    .options = options,
-    .run = apply,
-};
-
+    .name = "scan", .summary = "Write the exclusive running sum of a file of int32", TAKES_ONE_FILE};
 const struct command compact_command = {
-    .name = "compact",
-    .summary = "Write the non-zero values of a file of int32, in order",
-    .operands = "IN -o OUT",
-    .min_operands = 1,
-    .max_operands = 1,
-    .options = options,
-    .run = apply,
-};
-
+    .name = "compact", .summary = "Write the non-zero values of a file of int32, in order", TAKES_ONE_FILE};
 const struct command sort_command = {
-    .name = "sort",
-    .summary = "Sort a file of int32 into ascending order",
-    .operands = "IN -o OUT",
-    .min_operands = 1,
-    .max_operands = 1,
-    .options = options,
-    .run = apply,
-};
+    .name = "sort", .summary = "Sort a file of int32 into ascending order", TAKES_ONE_FILE};

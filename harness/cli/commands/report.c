@@ -1,4 +1,5 @@
 #include "harness/base/files.h"
+#include "harness/base/output.h"
 #include "harness/base/text.h"
 #include "harness/cli/flags.h"
 #include "harness/report/page.h"

@@ -1,27 +1,13 @@
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 
 #include "harness/apps/sdh/histogram.h"
-#include "harness/apps/sdh/points.h"
-#include "harness/base/clock.h"
 #include "harness/base/ranks.h"
 #include "harness/base/text.h"
 #include "harness/cli/flags.h"
 #include "harness/cli/meter.h"
-#include "harness/print/gnuplot.h"
 #include "harness/workloads/sdh.h"
 #include "reference/sdh_points.h"
-
-struct task {
-    const struct invocation *invocation;
-    struct points points;
-    struct sdh_input input;
-    struct choice choice;
-    int64_t shown_buckets;
-    int64_t *counts, *expected; /* the latter is NULL without the reference */
-    double elapsed_ms;
-};
 
 /* Returns where the number ends, or NULL. */
 static const char *read_length(const char *text, double *length)
@@ -66,9 +52,8 @@ static bool get_points(const struct invocation *invocation, struct points *point
     return points->values != NULL;
 }
 
-static bool define(struct task *task, struct error *error)
+static bool define(const struct invocation *invocation, struct histogram *histogram, struct error *error)
 {
-    const struct invocation *invocation = task->invocation;
     const char *width_text = invocation->operands[invocation->operand_count - 1],
                *box_text = option_text(invocation, "box"), *plot = option_text(invocation, "plot");
     double width, box[3];
@@ -77,53 +62,10 @@ static bool define(struct task *task, struct error *error)
         return FAIL(error, ERROR_INPUT, "the bucket width is \"%s\"; give a positive number", width_text);
     if (plot && !text_ends_with(plot, ".svg") && !text_ends_with(plot, ".png"))
         return FAIL(error, ERROR_INPUT, "--plot is \"%s\"; give a name that ends in .svg or .png", plot);
-    if ((box_text && !read_box(box_text, box, error)) || !get_points(invocation, &task->points, error))
+    if ((box_text && !read_box(box_text, box, error)) || !get_points(invocation, &histogram->points, error))
         return false;
-    struct sdh_input *input = &task->input;
-    *input = (struct sdh_input){
-        .points = task->points.values,
-        .size = task->points.count,
-        .is_periodic = box_text != NULL,
-        .frame = sdh_frame_of(task->points.values, task->points.count, width, box_text ? box : NULL)};
-    double needed = sdh_buckets_needed(&input->frame, input->is_periodic),
-           shown = box_text || option_is_given(invocation, "points") ? needed : sdh_classic_buckets(width);
-    if (fmax(needed, shown) > SDH_BUCKETS_MAX)
-        return FAIL(error, ERROR_INPUT,
-                    "a width of %g needs %.3g buckets, over the limit of %s; give a larger one", width,
-                    fmax(needed, shown), text_count(SDH_BUCKETS_MAX).text);
-    input->buckets = (int64_t)fmax(needed, shown);
-    task->shown_buckets = (int64_t)shown;
-    return !option_is_given(invocation, "rdf") || (input->size > 1 && histogram_rdf_buckets(input) > 0) ||
-           FAIL(error, ERROR_INPUT,
-                "g(r) needs two points and a box wider than a bucket (two, if periodic) on "
-                "each side; give a smaller width or a --box");
-}
-
-static bool count_with(struct task *task, const struct choice *choice, int64_t **counts, struct error *error)
-{
-    struct progress progress;
-    *counts = allocate((size_t)task->input.buckets, sizeof **counts, error);
-    if (!*counts)
-        return false;
-    bool ok = histogram_count(&task->input, choice, meter_start(&progress), *counts, error);
-    progress_hide(&progress);
-    for (int64_t bucket = task->shown_buckets; ok && bucket < task->input.buckets; bucket++)
-        if ((*counts)[bucket])
-            task->shown_buckets = bucket + 1;
-    return ok;
-}
-
-static bool count(struct task *task, struct error *error)
-{
-    struct values shape = sdh_shape_of(&task->input);
-    if (!flags_choose(task->invocation, &sdh_workload, &shape, &task->choice, error))
-        return false;
-    double start_ms = clock_now_ms();
-    if (!count_with(task, &task->choice, &task->counts, error))
-        return false;
-    task->elapsed_ms = clock_now_ms() - start_ms;
-    return option_is_given(task->invocation, "no-reference") ||
-           count_with(task, NULL, &task->expected, error);
+    return histogram_define(histogram, width, box_text ? box : NULL, !option_is_given(invocation, "points"),
+                            error);
 }
 
 /* `less` may be NULL. */
@@ -140,11 +82,6 @@ static void print_classic(const int64_t *counts, const int64_t *less, int64_t bu
     printf("\n T:%" PRId64 " \n", total);
 }
 
-static double middle_of(const struct task *task, int64_t bucket)
-{
-    return ((double)bucket + 0.5) * task->input.frame.width;
-}
-
 static cJSON *integers_to_json(const int64_t *values, int64_t count)
 {
     cJSON *array = cJSON_CreateArray();
@@ -156,90 +93,65 @@ static cJSON *integers_to_json(const int64_t *values, int64_t count)
     return array;
 }
 
-static bool print_json(const struct task *task, bool is_rdf, struct error *error)
+static bool print_json(const struct histogram *histogram, struct error *error)
 {
     cJSON *object = cJSON_CreateObject();
     cJSON_AddStringToObject(object, "kind", "histogram");
-    cJSON_AddStringToObject(object, "variant", task->choice.point.variant->name);
-    cJSON_AddStringToObject(object, "device", task->choice.device.name);
-    cJSON_AddNumberToObject(object, "points", (double)task->input.size);
-    cJSON_AddNumberToObject(object, "width", task->input.frame.width);
-    json_add_figure(object, "elapsed_ms", task->elapsed_ms);
-    json_set(object, "counts", integers_to_json(task->counts, task->shown_buckets));
-    if (task->expected)
-        json_set(object, "reference", integers_to_json(task->expected, task->shown_buckets));
-    cJSON *rdf = is_rdf ? cJSON_AddArrayToObject(object, "rdf") : NULL;
-    for (int64_t bucket = 0; rdf && bucket < histogram_rdf_buckets(&task->input); bucket++)
-        cJSON_AddItemToArray(rdf, cJSON_CreateNumber(histogram_rdf(&task->input, task->counts, bucket)));
+    cJSON_AddStringToObject(object, "variant", histogram->choice.point.variant->name);
+    cJSON_AddStringToObject(object, "device", histogram->choice.device.name);
+    cJSON_AddNumberToObject(object, "points", (double)histogram->input.size);
+    cJSON_AddNumberToObject(object, "width", histogram->input.frame.width);
+    json_add_figure(object, "elapsed_ms", histogram->elapsed_ms);
+    json_set(object, "counts", integers_to_json(histogram->counts, histogram->shown_buckets));
+    if (histogram->expected)
+        json_set(object, "reference", integers_to_json(histogram->expected, histogram->shown_buckets));
+    cJSON *rdf = histogram->is_rdf ? cJSON_AddArrayToObject(object, "rdf") : NULL;
+    for (int64_t bucket = 0; rdf && bucket < histogram->rdf_buckets; bucket++)
+        cJSON_AddItemToArray(rdf, cJSON_CreateNumber(histogram_rdf(histogram, bucket)));
     bool ok = json_print_line(stdout, object, error);
     cJSON_Delete(object);
     return ok;
 }
 
-static bool print(const struct task *task, bool is_rdf, struct error *error)
+static bool print(const struct invocation *invocation, const struct histogram *histogram, struct error *error)
 {
-    if (option_is_given(task->invocation, "json"))
-        return print_json(task, is_rdf, error);
-    if (is_rdf) {
+    if (option_is_given(invocation, "json"))
+        return print_json(histogram, error);
+    if (histogram->is_rdf) {
         puts("# r g(r) count");
-        for (int64_t bucket = 0; bucket < histogram_rdf_buckets(&task->input); bucket++)
-            printf("%.10g %.10g %" PRId64 "\n", middle_of(task, bucket),
-                   histogram_rdf(&task->input, task->counts, bucket), task->counts[bucket]);
+        for (int64_t bucket = 0; bucket < histogram->rdf_buckets; bucket++)
+            printf("%.10g %.10g %" PRId64 "\n", ((double)bucket + 0.5) * histogram->input.frame.width,
+                   histogram_rdf(histogram, bucket), histogram->counts[bucket]);
         return true;
     }
-    if (task->expected)
-        print_classic(task->expected, NULL, task->shown_buckets);
-    print_classic(task->counts, NULL, task->shown_buckets);
-    if (task->expected)
-        print_classic(task->counts, task->expected, task->shown_buckets);
+    if (histogram->expected)
+        print_classic(histogram->expected, NULL, histogram->shown_buckets);
+    print_classic(histogram->counts, NULL, histogram->shown_buckets);
+    if (histogram->expected)
+        print_classic(histogram->counts, histogram->expected, histogram->shown_buckets);
     return true;
 }
 
-static bool draw(const struct task *task, bool is_rdf, const char *path, struct error *error)
+static bool report(const struct invocation *invocation, const struct histogram *histogram,
+                   struct error *error)
 {
-    struct figure figure;
-    if (!figure_open(&figure, error))
-        return false;
-    figure_set_text(&figure, "points", "%s", text_count(task->input.size).text);
-    figure_set_number(&figure, "is_rdf", is_rdf);
-    figure_set_number(&figure, "width", task->input.frame.width);
-    int64_t buckets = is_rdf ? histogram_rdf_buckets(&task->input) : task->shown_buckets;
-    figure_set_number(&figure, "reach", (double)buckets * task->input.frame.width);
-    figure_begin_data(&figure, "buckets");
-    for (int64_t bucket = 0; bucket < buckets; bucket++) {
-        figure_number(&figure, middle_of(task, bucket));
-        figure_number(&figure, is_rdf ? histogram_rdf(&task->input, task->counts, bucket)
-                                      : (double)task->counts[bucket]);
-        figure_end_row(&figure);
-    }
-    figure_end_data(&figure);
-    bool ok = figure_draw(&figure, "distances", path, error);
-    figure_close(&figure);
-    return ok;
-}
-
-static bool check(const struct task *task, struct error *error)
-{
-    struct problem problem = {.shape = sdh_shape_of(&task->input), .expected = task->expected};
-    return !task->expected || sdh_workload.check(&problem, (void *[]){task->counts}, error);
-}
-
-static bool report(const struct task *task, struct error *error)
-{
-    const char *plot = option_text(task->invocation, "plot");
-    bool is_rdf = option_is_given(task->invocation, "rdf");
-    bool is_right = check(task, error); /* a wrong histogram is printed, to show where it differs */
-    return (!is_right || !plot || draw(task, is_rdf, plot, error)) && print(task, is_rdf, error) && is_right;
+    const char *plot = option_text(invocation, "plot");
+    bool is_right = histogram_check(histogram, error); /* a wrong one is printed, to show where it differs */
+    return (!is_right || !plot || histogram_draw(histogram, plot, error)) &&
+           print(invocation, histogram, error) && is_right;
 }
 
 static bool sdh(const struct invocation *invocation, struct error *error)
 {
-    struct task task = {.invocation = invocation};
-    bool ok = ranks_start(error) && define(&task, error) && count(&task, error) &&
-              (ranks_self().rank > 0 || report(&task, error));
-    free(task.points.values);
-    free(task.counts);
-    free(task.expected);
+    struct histogram histogram = {.is_rdf = option_is_given(invocation, "rdf"),
+                                  .is_checked = !option_is_given(invocation, "no-reference")};
+    struct progress progress = {0};
+    bool ok = ranks_start(error) && define(invocation, &histogram, error) &&
+              flags_choose(invocation, &sdh_workload, &histogram.shape, &histogram.choice, error) &&
+              histogram_count(&histogram, meter_start(&progress), error) &&
+              (ranks_self().rank > 0 || report(invocation, &histogram, error));
+    progress_hide(&progress);
+    histogram_release(&histogram);
     return ok;
 }
 

@@ -1,4 +1,4 @@
-#include "harness/base/staged.h"
+#include "harness/base/output.h"
 #include "harness/base/text.h"
 #include "harness/cli/command.h"
 #include "harness/recording/writer.h"
@@ -63,16 +63,16 @@ static bool simulate(const struct invocation *invocation, struct error *error)
 {
     const char *path = option_text(invocation, "output");
     struct simulation simulation;
-    struct staged staged = {0};
+    struct output output = {0};
     if (!path)
         return FAIL(error, ERROR_INPUT, "name the output, as -o NAME.vdif, NAME.raw or NAME.dada");
     if (!read_simulation(invocation, path, &simulation, error))
         return false;
     if (text_equal(path, "-"))
         return writer_write(&simulation, stdout, error);
-    bool ok = staged_open(&staged, path, error) && writer_write(&simulation, staged.output.file, error) &&
-              staged_commit(&staged, error) && print_summary(invocation, &simulation, path, error);
-    staged_discard(&staged);
+    bool ok = output_open(&output, path, error) && writer_write(&simulation, output.file, error) &&
+              output_commit(&output, error) && print_summary(invocation, &simulation, path, error);
+    output_discard(&output);
     return ok;
 }
 
