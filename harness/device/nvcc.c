@@ -1,21 +1,19 @@
 #include "harness/device/nvcc.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "harness/base/files.h"
+#include "harness/base/process.h"
 #include "harness/base/text.h"
 #include "harness/device/compile_cache.h"
 
 enum { FILE_LIMIT_BYTES = 256 << 20 };
 
 struct workspace {
-    char directory[PATH_MAX], source[PATH_MAX], library[PATH_MAX], log[PATH_MAX];
+    char directory[PATH_MAX], source[PATH_MAX], library[PATH_MAX];
 };
 
 /* The toolkit that the harness was built with comes before the PATH. */
@@ -47,7 +45,6 @@ static bool workspace_make(struct workspace *workspace, struct error *error)
                     strerror(errno));
     text_format(workspace->source, PATH_MAX, "%s/library.cu", workspace->directory);
     text_format(workspace->library, PATH_MAX, "%s/library.so", workspace->directory);
-    text_format(workspace->log, PATH_MAX, "%s/log", workspace->directory);
     return true;
 }
 
@@ -55,7 +52,6 @@ static void workspace_remove(const struct workspace *workspace)
 {
     unlink(workspace->source);
     unlink(workspace->library);
-    unlink(workspace->log);
     rmdir(workspace->directory);
 }
 
@@ -68,24 +64,11 @@ static bool run_nvcc(const struct device_info *card, struct workspace *workspace
     char *arguments[] = {nvcc,      architecture,       "-std=c++17",      "-O3", "-DNDEBUG",
                          "-shared", "-Xcompiler=-fPIC", workspace->source, "-o",  workspace->library,
                          NULL};
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, workspace->log, O_WRONLY | O_CREAT, 0600);
-    posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-    pid_t child;
-    int status = 0, failure = posix_spawn(&child, nvcc, &actions, NULL, arguments, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    while (!failure && waitpid(child, &status, 0) < 0)
-        failure = errno == EINTR ? 0 : errno;
-    if (failure)
-        return FAIL(error, ERROR_SYSTEM, "cannot run %s: %s", nvcc, strerror(failure));
-    if (status == 0)
-        return true;
-    size_t size_bytes;
-    char *log = file_read(workspace->log, FILE_LIMIT_BYTES, &size_bytes, error);
-    FAIL(error, ERROR_SYSTEM, "nvcc failed: %s", log ? log : "it left no log");
+    int status;
+    char *log = process_output(arguments, &status, error);
+    bool ok = log && (status == 0 || FAIL(error, ERROR_SYSTEM, "nvcc failed: %s", log));
     free(log);
-    return false;
+    return ok;
 }
 
 static bool load(const char *path, const struct library_symbol *symbol, struct error *error)

@@ -2,15 +2,14 @@
 
 #include <errno.h>
 #include <math.h>
-#include <spawn.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "harness/base/embedded.h"
 #include "harness/base/output.h"
+#include "harness/base/process.h"
 #include "harness/base/text.h"
 
 bool figure_open(struct figure *figure, struct error *error)
@@ -107,26 +106,18 @@ static char **make_environment(struct error *error)
 static bool run_gnuplot(FILE *commands, FILE *picture, struct error *error)
 {
     char **environment = make_environment(error);
-    posix_spawn_file_actions_t actions;
-    if (!environment || posix_spawn_file_actions_init(&actions) != 0) {
-        free(environment);
-        return FAIL_MEMORY(error);
-    }
-    pid_t pid = 0;
-    int status = 0, result = posix_spawn_file_actions_adddup2(&actions, fileno(commands), STDIN_FILENO);
-    if (!result)
-        result = posix_spawn_file_actions_adddup2(&actions, fileno(picture), STDOUT_FILENO);
-    if (!result)
-        result = posix_spawnp(&pid, "gnuplot", &actions, NULL,
-                              (char *[]){"gnuplot", "-d", "/dev/stdin", NULL}, environment);
-    posix_spawn_file_actions_destroy(&actions);
+    if (!environment)
+        return false;
+    pid_t pid = process_start(
+        &(struct child){.arguments = (char *[]){"gnuplot", "-d", "/dev/stdin", NULL},
+                        .descriptors = {fileno(commands), fileno(picture), INHERITED, INHERITED},
+                        .environment = environment},
+        error);
     free(environment);
-    if (result)
-        return FAIL(error, ERROR_SYSTEM, "cannot run gnuplot: %s; install it (Debian: gnuplot-nox)",
-                    strerror(result));
-    while (waitpid(pid, &status, 0) < 0 && errno == EINTR)
-        continue;
-    return status == 0 || FAIL(error, ERROR_SYSTEM, "gnuplot failed; version 5.4 or later is needed");
+    if (!pid)
+        return FAIL(error, ERROR_SYSTEM, "%s; install it (Debian: gnuplot-nox)", error->message);
+    return process_wait(pid) == 0 ||
+           FAIL(error, ERROR_SYSTEM, "gnuplot failed; version 5.4 or later is needed");
 }
 
 bool figure_draw(struct figure *figure, const char *script, const char *path, struct error *error)
