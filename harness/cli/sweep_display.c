@@ -72,8 +72,9 @@ void print_rivals(const cJSON *best)
                values_describe_json(json_member(rival, "params")).text, ratio_describe(rival).text);
 }
 
-static bool print_best(const struct display *display, const cJSON *best, struct error *error)
+static bool print_best(cJSON *best, void *context, struct error *error)
 {
+    const struct display *display = context;
     if (json_member(best, "unconfirmed"))
         fprintf(stderr, "the leaders of %s could not be measured again: %s\n", json_text(best, "variant"),
                 json_text(best, "unconfirmed"));
@@ -83,31 +84,6 @@ static bool print_best(const struct display *display, const cJSON *best, struct 
     print_rivals(best);
     fflush(stdout);
     return true;
-}
-
-static bool name_winners(const struct display *display, const struct experiment *experiment,
-                         const cJSON *records, const char *db_path, struct error *error)
-{
-    struct arena arena = {0};
-    cJSON *outcome = cJSON_CreateArray();
-    bool ok = true;
-    for (int v = 0; ok && v < experiment->variants.count; v++) {
-        cJSON *best;
-        ok = leaders_settle(experiment, experiment->variants.items[v], records, &arena, &best, error) &&
-             (!best || print_best(display, best, error));
-        if (best)
-            cJSON_AddItemToArray(outcome,
-                                 record_excerpt(best, "best",
-                                                TEXTS("variant", "shape", "params", "median_ms", "uid",
-                                                      "rivals", "tied", "rounds", "unconfirmed")));
-        cJSON_Delete(best);
-    }
-    arena_close(&arena);
-    struct store *store = ok ? store_open(db_path, STORE_WRITE, error) : NULL;
-    ok = store && run_set_outcome(store, json_text(records->child, "run"), outcome, error);
-    store_close(store);
-    cJSON_Delete(outcome);
-    return ok;
 }
 
 static bool print_table(const struct display *display, const struct experiment *experiment,
@@ -146,8 +122,9 @@ bool sweep_display(const struct invocation *invocation, const struct experiment 
                                          .context = &display};
     cJSON *records = sweep_run(experiment, settings, error);
     progress_hide(&display.progress);
-    bool ok = records && (display.names_workloads || display.progress.total <= experiment->variants.count ||
-                          name_winners(&display, experiment, records, settings.db_path, error));
+    bool ok =
+        records && (display.names_workloads || display.progress.total <= experiment->variants.count ||
+                    leaders_name_winners(experiment, records, settings.db_path, print_best, &display, error));
     ok = ok && print_table(&display, experiment, settings.db_path, error);
     if (ok && !display.is_json && display.tally.counts[STATUS_OK] > 0)
         printf("Logged as run %s\n", short_uid(json_text(records->child, "run")).text);

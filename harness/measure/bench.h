@@ -2,11 +2,7 @@
  * and keeps devices, ceilings, buffers and the current problem from one point to the next. */
 #pragma once
 
-#include "harness/measure/request.h"
-
-/* Told as each phase begins. The variant's code runs in every phase but "reference". */
-typedef void phase_listener(const char *phase);
-#define PHASE_REFERENCE_KERNEL "reference kernel"
+#include "harness/measure/paired.h"
 
 struct bench;
 
@@ -16,6 +12,9 @@ void bench_destroy(struct bench *bench);
 /* The outcome as a record: a status, and then figures or a message. NULL means that the machine failed,
  * not the point. */
 cJSON *bench_measure(struct bench *bench, const struct request *request, struct error *error);
+
+/* The record of a paired comparison. Any failure is an error. */
+cJSON *bench_compare(struct bench *bench, struct paired *paired, struct error *error);
 
 /* True after a failure that may have damaged this process or its device context. */
 bool bench_is_tainted(const struct bench *bench);

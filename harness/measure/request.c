@@ -4,9 +4,7 @@
 
 struct request request_for(const struct point *point, const struct device_info *device, double sample_seconds)
 {
-    struct request request = {.point = *point, .device = *device, .sample_seconds = sample_seconds};
-    text_copy(request.device_id, sizeof request.device_id, device->id);
-    return request;
+    return (struct request){.point = *point, .device = *device, .sample_seconds = sample_seconds};
 }
 
 cJSON *request_to_json(const struct request *request)
@@ -19,7 +17,6 @@ cJSON *request_to_json(const struct request *request)
         cJSON_AddStringToObject(object, "spec", spec->path);
         cJSON_AddStringToObject(object, "source_hash", spec->sources_hash.text);
     }
-    cJSON_AddStringToObject(object, "device_id", request->device_id);
     json_set(object, "device", device_info_to_json(&request->device));
     cJSON_AddNumberToObject(object, "sample_seconds", request->sample_seconds);
     cJSON_AddBoolToObject(object, "is_build_only", request->is_build_only);
@@ -43,11 +40,9 @@ static bool read_spec_point(struct point *point, const cJSON *object, struct spe
            FAIL(error, ERROR_INPUT, "a point needs params");
 }
 
-bool request_from_json_with_spec(struct request *request, const cJSON *object, struct spec **spec,
-                                 struct error *error)
+bool request_from_json(struct request *request, const cJSON *object, struct spec **spec, struct error *error)
 {
     device_info_from_json(&request->device, json_member(object, "device"));
-    text_copy(request->device_id, sizeof request->device_id, json_text(object, "device_id"));
     request->sample_seconds = json_number(object, "sample_seconds");
     request->is_build_only = cJSON_IsTrue(json_member(object, "is_build_only"));
     request->measures_energy = cJSON_IsTrue(json_member(object, "measures_energy"));
@@ -55,9 +50,4 @@ bool request_from_json_with_spec(struct request *request, const cJSON *object, s
     request->races_resident = cJSON_IsTrue(json_member(object, "races_resident"));
     return spec && json_member(object, "spec") ? read_spec_point(&request->point, object, spec, error)
                                                : point_from_json(&request->point, object, error);
-}
-
-bool request_from_json(struct request *request, const cJSON *object, struct error *error)
-{
-    return request_from_json_with_spec(request, object, NULL, error);
 }

@@ -6,7 +6,6 @@
 struct request {
     struct point point;
     struct device_info device;
-    char device_id[24];    /* as in `device` */
     double sample_seconds; /* the limit for each kind of timing; 0 verifies only */
 
     bool is_build_only; /* fill the compile cache, and run nothing */
@@ -20,9 +19,6 @@ struct request {
 struct request request_for(const struct point *point, const struct device_info *device,
                            double sample_seconds);
 cJSON *request_to_json(const struct request *request);
-bool request_from_json(struct request *request, const cJSON *object, struct error *error);
 
-/* The same, where it may be for a user's kernel. That spec is loaded into *spec, unless one is there; the
- * caller destroys it. */
-bool request_from_json_with_spec(struct request *request, const cJSON *object, struct spec **spec,
-                                 struct error *error);
+/* A user's spec is loaded into *spec, unless one is there; the caller destroys it. */
+bool request_from_json(struct request *request, const cJSON *object, struct spec **spec, struct error *error);

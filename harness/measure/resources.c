@@ -23,25 +23,19 @@ void resources_add(cJSON *record, struct runner *runner)
     }
 }
 
-bool resources_check_blocks(struct runner *runner, struct error *error)
+static bool check_block(struct runner *runner, const struct step *step, struct error *error)
 {
-    for (size_t i = 0; i < runner->plan->step_count; i++) {
-        const struct step *step = &runner->plan->steps[i];
-        if (step->kind != STEP_LAUNCH)
-            continue;
-        const int64_t *threads = step->geometry.threads;
-        int64_t count = threads[0] * max_i64(threads[1], 1) * max_i64(threads[2], 1);
-        struct resources resources = device_resources(runner->device, runner->kernels[step->kernel]);
-        if (resources.max_block_threads >= 0 && count > resources.max_block_threads)
-            return FAIL(error, ERROR_INPUT,
-                        "a block has %" PRId64 " threads, and this kernel, with %" PRId64
-                        " registers, allows %" PRId64,
-                        count, resources.registers, resources.max_block_threads);
-    }
-    return true;
+    const int64_t *threads = step->geometry.threads;
+    int64_t count = threads[0] * max_i64(threads[1], 1) * max_i64(threads[2], 1);
+    struct resources resources = device_resources(runner->device, runner->kernels[step->kernel]);
+    return resources.max_block_threads < 0 || count <= resources.max_block_threads ||
+           FAIL(error, ERROR_INPUT,
+                "a block has %" PRId64 " threads, and this kernel, with %" PRId64
+                " registers, allows %" PRId64,
+                count, resources.registers, resources.max_block_threads);
 }
 
-static bool check_launch(struct runner *runner, const struct step *step, struct error *error)
+static bool check_arguments(struct runner *runner, const struct step *step, struct error *error)
 {
     for (int i = 0;; i++) {
         size_t wanted_bytes = device_argument_bytes(runner->device, runner->kernels[step->kernel], i);
@@ -59,11 +53,14 @@ static bool check_launch(struct runner *runner, const struct step *step, struct 
     }
 }
 
-bool resources_check_arguments(struct runner *runner, struct error *error)
+bool resources_check(struct runner *runner, struct error *error)
 {
-    for (size_t i = 0; i < runner->plan->step_count; i++)
-        if (runner->plan->steps[i].kind == STEP_LAUNCH &&
-            !check_launch(runner, &runner->plan->steps[i], error))
+    for (size_t i = 0; i < runner->plan->step_count; i++) {
+        const struct step *step = &runner->plan->steps[i];
+        if (step->kind == STEP_LAUNCH &&
+            (!check_block(runner, step, error) ||
+             (runner->plan->kernels[step->kernel].options && !check_arguments(runner, step, error))))
             return false;
+    }
     return true;
 }

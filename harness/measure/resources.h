@@ -7,8 +7,6 @@
 /* Adds to a record the most that any launch needs. */
 void resources_add(cJSON *record, struct runner *runner);
 
-/* Fails for a block that has too few registers. */
-bool resources_check_blocks(struct runner *runner, struct error *error);
-
-/* Fails if a kernel takes more arguments than it is given, or one of another size. CUDA would launch it. */
-bool resources_check_arguments(struct runner *runner, struct error *error);
+/* Fails for a block that has too few registers; and if a user's kernel takes more arguments than it is given,
+ * or one of another size, as CUDA would launch it. */
+bool resources_check(struct runner *runner, struct error *error);

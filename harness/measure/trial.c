@@ -1,5 +1,5 @@
-#include "harness/measure/trial.h"
-
+/* Verifies and times the points of a user's kernel. Each run, timed or not, starts from the same arguments.
+ */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,6 +7,7 @@
 #include "harness/base/clock.h"
 #include "harness/base/random.h"
 #include "harness/measure/resources.h"
+#include "harness/measure/timing.h"
 
 static const double IDLE_MS = 50;  /* after this long a device is warmed up again */
 static const double QUEUED_MS = 4; /* of runs at a time while energy is measured, to keep the card busy */
@@ -18,6 +19,7 @@ struct array {
     bool is_uniform; /* all its initial bytes are the same, so a fill restores it */
 };
 
+/* The arguments and the expected outputs of one spec, on one device. */
 struct trial {
     const struct spec *spec;
     struct device *device;
@@ -142,7 +144,7 @@ static bool run_reference(struct trial *trial, const struct host_memory *window,
     struct verifier verifier = {.runner = plan ? runner_create(trial->device, plan, error) : NULL,
                                 .window = window};
     listener(PHASE_REFERENCE_KERNEL);
-    bool ok = verifier.runner && resources_check_arguments(verifier.runner, error) &&
+    bool ok = verifier.runner && resources_check(verifier.runner, error) &&
               runner_allocate(verifier.runner, NULL, error) && run_first(trial, &verifier, error) &&
               fetch_results(trial, error) && verify_memory(&verifier, error);
     runner_destroy(verifier.runner);
@@ -161,25 +163,31 @@ static bool run_reference(struct trial *trial, const struct host_memory *window,
            FAIL(error, ERROR_INPUT, "%s: the reference kernel failed: %s", trial->spec->path, error->message);
 }
 
-struct trial *trial_create(const struct spec *spec, uint64_t seed, struct device *device,
-                           const struct host_memory *window, phase_listener *listener, struct error *error)
+static bool fits(const struct measurement *measurement)
 {
-    struct trial *trial = allocate(1, sizeof *trial, error);
-    if (!trial)
-        return NULL;
-    trial->spec = spec;
-    trial->device = device;
-    if (make_arrays(trial, seed, error) && make_restorer(trial, error) &&
-        (!spec->reference.entry || run_reference(trial, window, listener, error)))
-        return trial;
-    trial_destroy(trial);
-    return NULL;
+    const struct trial *trial = measurement->problem;
+    return trial->spec == spec_of(measurement->request->point.variant) &&
+           trial->device == measurement->on->device;
 }
 
-void trial_destroy(struct trial *trial)
+static bool prepare(struct measurement *measurement, struct error *error)
 {
+    const struct point *point = &measurement->request->point;
+    if (measurement->problem)
+        return true;
+    struct trial *trial = measurement->problem = allocate(1, sizeof *trial, error);
     if (!trial)
-        return;
+        return false;
+    trial->spec = spec_of(point->variant);
+    trial->device = measurement->on->device;
+    return make_arrays(trial, point->seed, error) && make_restorer(trial, error) &&
+           (!trial->spec->reference.entry ||
+            run_reference(trial, &measurement->on->window, measurement->listener, error));
+}
+
+static void release(void *problem)
+{
+    struct trial *trial = problem;
     for (int i = 0; i < trial->spec->argument_count; i++) {
         device_free_host(trial->device, &trial->arrays[i].initial);
         device_free_host(trial->device, &trial->arrays[i].result);
@@ -189,24 +197,36 @@ void trial_destroy(struct trial *trial)
     free(trial);
 }
 
-static bool check_and_time(struct trial *trial, struct timing *timing, struct error *error)
+static bool verify(struct measurement *measurement, bool is_resident, struct error *error)
 {
-    struct run_mode mode = {.restorer = trial->restorer, .evictor = timing->evictor};
-    bool is_cold = clock_now_ms() > trial->last_run_ms + IDLE_MS;
-    if (!check_results(trial, "", error) || (is_cold && !timing_warm_up(timing, mode, error)) ||
-        !timing_sample(timing, mode, error) || !check_results(trial, "when repeated: ", error))
-        return false;
-    trial->spares_outputs = true;
-    mode.extra_runs = (int)fmin(QUEUED_MS / json_number(timing->record, "median_ms"), 200);
-    return timing_finish(timing, mode, error);
+    (void)is_resident; /* it always is */
+    struct trial *trial = measurement->problem;
+    measurement->mode = (struct run_mode){.restorer = trial->restorer, .evictor = measurement->on->evictor};
+    return run_first(trial, &measurement->verifier, error) && check_results(trial, "", error);
 }
 
-bool trial_measure(struct trial *trial, struct verifier *verifier, struct timing *timing, struct error *error)
+static bool time_point(struct measurement *measurement, struct error *error)
 {
-    cJSON_AddStringToObject(timing->record, "verification",
+    struct trial *trial = measurement->problem;
+    struct run_mode mode = measurement->mode;
+    bool is_cold = clock_now_ms() > trial->last_run_ms + IDLE_MS;
+    if ((is_cold && !timing_warm_up(measurement, mode, error)) || !timing_sample(measurement, mode, error) ||
+        !check_results(trial, "when repeated: ", error))
+        return false;
+    trial->spares_outputs = true;
+    mode.extra_runs = (int)fmin(QUEUED_MS / json_number(measurement->record, "median_ms"), 200);
+    return timing_finish(measurement, mode, error);
+}
+
+static bool measure(struct measurement *measurement, struct error *error)
+{
+    struct trial *trial = measurement->problem;
+    cJSON_AddStringToObject(measurement->record, "verification",
                             spec_is_verified(trial->spec) ? "full" : "unverified");
-    bool ok = run_first(trial, verifier, error) && check_and_time(trial, timing, error);
+    bool ok = verify(measurement, false, error) && time_point(measurement, error);
     trial->last_run_ms = clock_now_ms();
     /* A stray write is a better explanation than the wrong answer that it causes. */
-    return (ok || error->kind == ERROR_WRONG) && verify_memory(verifier, error) && ok;
+    return (ok || error->kind == ERROR_WRONG) && verify_memory(&measurement->verifier, error) && ok;
 }
+
+const struct protocol spec_protocol = {fits, prepare, release, verify, measure};

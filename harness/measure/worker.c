@@ -4,7 +4,6 @@
 #include <math.h>
 #include <poll.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -12,50 +11,35 @@
 #include <unistd.h>
 
 #include "harness/base/clock.h"
+#include "harness/base/process.h"
 #include "harness/base/text.h"
 #include "harness/store/status.h"
 
 enum { READ_BYTES = 1 << 16, EXIT_GRACE_MS = 10000 };
 
-/* Returns 0 or an errno. A kernel's printf goes to standard error, clear of the results. */
-static int spawn(struct worker *worker, int child_socket)
-{
-    posix_spawn_file_actions_t actions;
-    int result = posix_spawn_file_actions_init(&actions);
-    if (result)
-        return result;
-    result = posix_spawn_file_actions_adddup2(&actions, child_socket, WORKER_SOCKET);
-    if (!result)
-        result = posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-    if (!result)
-        result = posix_spawn(&worker->pid, "/proc/self/exe", &actions, NULL,
-                             (char *[]){"harness", "worker", NULL}, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    return result;
-}
-
+/* A kernel's printf goes to standard error, clear of the results. */
 static bool start(struct worker *worker, struct error *error)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return FAIL(error, ERROR_SYSTEM, "cannot connect to a worker process: %s", strerror(errno));
-    int result = spawn(worker, ends[1]);
-    close(ends[1]);
+    worker->pid =
+        process_start(&(struct child){.arguments = (char *[]){"harness", "worker", NULL},
+                                      .program = "/proc/self/exe",
+                                      .descriptors = {INHERITED, STDERR_FILENO, INHERITED, ends[1]}},
+                      error);
     worker->socket = ends[0];
-    if (result == 0)
-        return true;
-    close(ends[0]);
-    worker->pid = 0;
-    return FAIL(error, ERROR_SYSTEM, "cannot start a worker process: %s", strerror(result));
+    close(ends[1]);
+    if (!worker->pid)
+        close(ends[0]);
+    return worker->pid != 0;
 }
 
 /* Ends the process, and returns its wait status. */
 static int reap(struct worker *worker)
 {
-    int status = 0;
     kill(worker->pid, SIGKILL);
-    while (waitpid(worker->pid, &status, 0) < 0 && errno == EINTR)
-        continue;
+    int status = process_wait(worker->pid);
     close(worker->socket);
     free(worker->pending);
     *worker = (struct worker){0};
@@ -158,8 +142,7 @@ static cJSON *take_result(struct worker *worker, cJSON *message, struct error *e
 {
     cJSON *result = cJSON_DetachItemFromObjectCaseSensitive(message, "result");
     if (!result)
-        FAIL(error, json_number(message, "kind") == ERROR_INPUT ? ERROR_INPUT : ERROR_SYSTEM, "%s",
-             json_text(message, "error"));
+        FAIL(error, (enum error_kind)json_number(message, "kind"), "%s", json_text(message, "error"));
     if (!result || cJSON_IsTrue(json_member(message, "is_tainted")))
         reap(worker);
     cJSON_Delete(message);
@@ -215,15 +198,32 @@ void workers_wait(const struct worker *workers, int count, double limit_ms)
     poll(sockets, busy_count, (int)ceil(fmin(fmax(limit_ms, 0), 60000)));
 }
 
-cJSON *worker_measure(struct worker *worker, const struct request *request, double timeout_seconds,
-                      struct error *error)
+/* Takes the request. */
+static cJSON *ask(struct worker *worker, cJSON *request, double timeout_seconds, struct error *error)
 {
-    cJSON *object = request_to_json(request), *record = NULL;
-    bool ok = worker_submit(worker, object, timeout_seconds, error);
-    cJSON_Delete(object);
+    cJSON *record = NULL;
+    bool ok = worker_submit(worker, request, timeout_seconds, error);
+    cJSON_Delete(request);
     while (ok && !record) {
         workers_wait(worker, 1, INFINITY);
         ok = worker_collect(worker, &record, error);
     }
     return record;
+}
+
+cJSON *worker_measure(struct worker *worker, const struct request *request, double timeout_seconds,
+                      struct error *error)
+{
+    return ask(worker, request_to_json(request), timeout_seconds, error);
+}
+
+bool worker_compare(struct worker *worker, struct paired *paired, double timeout_seconds, struct error *error)
+{
+    cJSON *record = ask(worker, paired_to_json(paired), timeout_seconds, error);
+    paired_read_times(paired, record);
+    if (record && !paired->round_count)
+        FAIL(error, ERROR_SYSTEM, "%s; `harness compare` finds a faulty variant",
+             json_text(record, "message"));
+    cJSON_Delete(record);
+    return paired->round_count > 0;
 }

@@ -28,8 +28,12 @@ struct worker {
 cJSON *worker_measure(struct worker *worker, const struct request *request, double timeout_seconds,
                       struct error *error);
 
-/* The same in parts, so that several workers can be busy at once. The request is as request_to_json gives it.
- * Collecting never waits: it leaves *record NULL while the worker is still busy. */
+/* Fills in the times of a paired comparison. A side that fails in any way is an error. */
+bool worker_compare(struct worker *worker, struct paired *paired, double timeout_seconds,
+                    struct error *error);
+
+/* worker_measure in parts, so that several workers can be busy at once. The request is as request_to_json
+ * gives it. Collecting never waits: it leaves *record NULL while the worker is still busy. */
 bool worker_submit(struct worker *worker, const cJSON *request, double timeout_seconds, struct error *error);
 bool worker_collect(struct worker *worker, cJSON **record, struct error *error);
 

@@ -11,13 +11,19 @@ static void announce(const char *phase)
     dprintf(WORKER_SOCKET, "{\"phase\":\"%s\"}\n", phase);
 }
 
-static bool answer(struct bench *bench, struct spec **spec, const char *line, struct error *error)
+static cJSON *carry_out(struct bench *bench, struct spec **spec, const cJSON *question, struct error *error)
 {
     struct request request;
+    struct paired paired;
+    if (json_member(question, "sides"))
+        return paired_from_json(&paired, question, error) ? bench_compare(bench, &paired, error) : NULL;
+    return request_from_json(&request, question, spec, error) ? bench_measure(bench, &request, error) : NULL;
+}
+
+static bool answer(struct bench *bench, struct spec **spec, const char *line, struct error *error)
+{
     cJSON *question = cJSON_Parse(line), *reply = cJSON_CreateObject();
-    cJSON *result = request_from_json_with_spec(&request, question, spec, error)
-                        ? bench_measure(bench, &request, error)
-                        : NULL;
+    cJSON *result = carry_out(bench, spec, question, error);
     if (result) {
         json_set(reply, "result", result);
         cJSON_AddBoolToObject(reply, "is_tainted", bench_is_tainted(bench));

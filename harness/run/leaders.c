@@ -1,6 +1,7 @@
 #include "harness/run/leaders.h"
 
 #include "harness/base/text.h"
+#include "harness/store/runs.h"
 #include "harness/store/status.h"
 
 static bool is_contender(const struct leaders *leaders, const struct variant *variant, const cJSON *record)
@@ -19,7 +20,7 @@ static bool is_contender(const struct leaders *leaders, const struct variant *va
 static struct leaders find_leaders(const struct variant *variant, const cJSON *records)
 {
     struct leaders leaders = {0};
-    while (leaders.count < DUEL_SIDES_MAX) {
+    while (leaders.count < SIDES_MAX) {
         const cJSON *next = NULL, *record;
         cJSON_ArrayForEach (record, records)
             if (is_contender(&leaders, variant, record) &&
@@ -32,13 +33,12 @@ static struct leaders find_leaders(const struct variant *variant, const cJSON *r
     return leaders;
 }
 
-static bool meet(const struct experiment *experiment, const struct leaders *leaders, struct arena *arena,
-                 struct duel *duel, struct error *error)
+static bool meet(const struct experiment *experiment, const struct leaders *leaders, struct worker *worker,
+                 struct paired *paired, struct error *error)
 {
-    duel->side_count = leaders->count;
-    duel->threshold = DEFAULT_THRESHOLD;
-    duel->sample_seconds = 2 * experiment->sample_seconds * leaders->count;
-    duel->timeout_seconds = experiment->timeout_seconds;
+    paired->side_count = leaders->count;
+    paired->threshold = DEFAULT_THRESHOLD;
+    paired->sample_seconds = 2 * experiment->sample_seconds * leaders->count;
     for (int i = 0; i < leaders->count; i++) {
         struct point point;
         struct device_info device;
@@ -47,17 +47,17 @@ static bool meet(const struct experiment *experiment, const struct leaders *lead
             return false;
         if (!text_equal(device.name, json_text(leaders->records[i], "device")))
             return FAIL(error, ERROR_SYSTEM, "they ran on another machine's device");
-        duel->sides[i] = request_for(&point, &device, 0);
+        paired->sides[i] = request_for(&point, &device, 0);
     }
-    return duel_run(arena, duel, error);
+    return worker_compare(worker, paired, experiment->timeout_seconds, error);
 }
 
-cJSON *leaders_winner(const struct leaders *leaders, const struct duel *duel)
+cJSON *leaders_winner(const struct leaders *leaders, const struct paired *paired)
 {
     int winner = 0;
     double least = 1;
     for (int i = 1; i < leaders->count; i++) {
-        struct ratio ratio = ratio_of_pairs(duel->ms[0], duel->ms[i], duel->round_count);
+        struct ratio ratio = ratio_of_pairs(paired->ms[0], paired->ms[i], paired->round_count);
         if (ratio_verdict(ratio, DEFAULT_THRESHOLD) == VERDICT_FASTER && ratio.value < least) {
             winner = i;
             least = ratio.value;
@@ -69,7 +69,7 @@ cJSON *leaders_winner(const struct leaders *leaders, const struct duel *duel)
     for (int i = 0; i < leaders->count; i++) {
         if (i == winner)
             continue;
-        struct ratio ratio = ratio_of_pairs(duel->ms[winner], duel->ms[i], duel->round_count);
+        struct ratio ratio = ratio_of_pairs(paired->ms[winner], paired->ms[i], paired->round_count);
         cJSON *rival = cJSON_CreateObject();
         json_set(rival, "params", cJSON_Duplicate(json_member(leaders->records[i], "params"), true));
         ratio_to_json(ratio, DEFAULT_THRESHOLD, rival);
@@ -77,16 +77,17 @@ cJSON *leaders_winner(const struct leaders *leaders, const struct duel *duel)
         is_tied = is_tied || ratio_verdict(ratio, DEFAULT_THRESHOLD) != VERDICT_SLOWER;
     }
     cJSON_AddBoolToObject(best, "tied", is_tied);
-    cJSON_AddNumberToObject(best, "rounds", duel->round_count);
+    cJSON_AddNumberToObject(best, "rounds", paired->round_count);
     return best;
 }
 
-bool leaders_settle(const struct experiment *experiment, const struct variant *variant, const cJSON *records,
-                    struct arena *arena, cJSON **best, struct error *error)
+/* Leaves *best NULL if no record of the variant is ok. */
+static bool settle(const struct experiment *experiment, const struct variant *variant, const cJSON *records,
+                   struct worker *worker, cJSON **best, struct error *error)
 {
     struct leaders leaders = find_leaders(variant, records);
-    struct duel duel = {0};
-    bool has_met = leaders.count > 1 && meet(experiment, &leaders, arena, &duel, error);
+    struct paired paired = {0};
+    bool has_met = leaders.count > 1 && meet(experiment, &leaders, worker, &paired, error);
     bool has_failed = leaders.count > 1 && !has_met;
     *best = NULL;
     if (has_failed && error->kind == ERROR_WRONG) {
@@ -95,9 +96,34 @@ bool leaders_settle(const struct experiment *experiment, const struct variant *v
     }
     if (leaders.count == 0)
         return true;
-    *best = has_met ? leaders_winner(&leaders, &duel) : cJSON_Duplicate(leaders.records[0], true);
+    *best = has_met ? leaders_winner(&leaders, &paired) : cJSON_Duplicate(leaders.records[0], true);
     json_set(*best, "kind", cJSON_CreateString("best"));
     if (has_failed)
         cJSON_AddStringToObject(*best, "unconfirmed", error->message);
     return *best || FAIL_MEMORY(error);
+}
+
+bool leaders_name_winners(const struct experiment *experiment, const cJSON *records, const char *db_path,
+                          record_visitor *listener, void *context, struct error *error)
+{
+    struct worker worker = {0};
+    cJSON *outcome = cJSON_CreateArray();
+    bool ok = true;
+    for (int v = 0; ok && v < experiment->variants.count; v++) {
+        cJSON *best;
+        ok = settle(experiment, experiment->variants.items[v], records, &worker, &best, error) &&
+             (!best || listener(best, context, error));
+        if (best)
+            cJSON_AddItemToArray(outcome,
+                                 record_excerpt(best, "best",
+                                                TEXTS("variant", "shape", "params", "median_ms", "uid",
+                                                      "rivals", "tied", "rounds", "unconfirmed")));
+        cJSON_Delete(best);
+    }
+    worker_stop(&worker);
+    struct store *store = ok ? store_open(db_path, STORE_WRITE, error) : NULL;
+    ok = store && run_set_outcome(store, json_text(records->child, "run"), outcome, error);
+    store_close(store);
+    cJSON_Delete(outcome);
+    return ok;
 }

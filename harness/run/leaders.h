@@ -1,22 +1,25 @@
-/* The fastest of many noisy measurements is partly luck. So a sweep's leaders meet again, in a duel. */
+/* The fastest of many noisy measurements is partly luck. So a sweep's leaders are timed again, in
+ * alternation. */
 #pragma once
 
-#include "harness/measure/duel.h"
+#include "harness/measure/worker.h"
 #include "harness/run/experiment.h"
+#include "harness/store/records.h"
 
-/* Sets *best to a variant's winner among the records, or to NULL if none is ok. It is a copy of kind "best".
+/* Tells the listener each variant's winner among a run's records, as a copy of kind "best", and logs them as
+ * the run's outcome.
  *
  * The leaders are the record of the highest rate and the next fastest of its shape and device. It stays the
  * winner unless another proves faster. "rivals" gives each other leader's ratio to the winner, and "tied"
- * says whether any failed to prove slower. If the duel could not be held, "unconfirmed" says why; a wrong
+ * says whether any failed to prove slower. If they could not be timed again, "unconfirmed" says why; a wrong
  * result in it is an error. */
-bool leaders_settle(const struct experiment *experiment, const struct variant *variant, const cJSON *records,
-                    struct arena *arena, cJSON **best, struct error *error);
+bool leaders_name_winners(const struct experiment *experiment, const cJSON *records, const char *db_path,
+                          record_visitor *listener, void *context, struct error *error);
 
 struct leaders {
     int count;
-    const cJSON *records[DUEL_SIDES_MAX];
+    const cJSON *records[SIDES_MAX];
 };
 
-/* The part of that which judges a duel that has been held. */
-cJSON *leaders_winner(const struct leaders *leaders, const struct duel *duel);
+/* The part of that which judges the times. */
+cJSON *leaders_winner(const struct leaders *leaders, const struct paired *paired);

@@ -1,4 +1,4 @@
-/* A live comparison: a duel of two points, logged as a run whose outcome is the result. */
+/* A live comparison: two points timed in alternation, logged as a run whose outcome is the result. */
 #pragma once
 
 #include "harness/run/recorder.h"

@@ -83,5 +83,5 @@ two_runs() {
     refuses 2 'neither variant has a parameter' harness diff --live v0.1 v0.2 --set tile=1
     refuses 2 'not NAME=NUMBER' harness diff --live v0.1 v0.2:block_size
     refuses 2 'does not take block_size=7' harness diff --live v0.1 v0.2:block_size=7
-    refuses 2 "for the harness's own use" harness duel 3>&-
+    refuses 2 "for the harness's own use" harness worker 3>&-
 }

@@ -115,13 +115,13 @@ static void check_winner(const double true_ms[3], int block_size, bool is_tied)
     cJSON *records =
         cJSON_Parse("[{\"params\":{\"size\":1}}, {\"params\":{\"size\":2}}, {\"params\":{\"size\":3}}]");
     struct leaders leaders = {.count = 3};
-    struct duel duel = {.side_count = 3, .round_count = 32};
+    struct paired paired = {.side_count = 3, .round_count = 32};
     for (int i = 0; i < 3; i++) {
         leaders.records[i] = cJSON_GetArrayItem(records, i);
-        for (int round = 0; round < duel.round_count; round++)
-            duel.ms[i][round] = true_ms[i] * (1 + round) * (1 + 0.001 * ((round + i) % 3));
+        for (int round = 0; round < paired.round_count; round++)
+            paired.ms[i][round] = true_ms[i] * (1 + round) * (1 + 0.001 * ((round + i) % 3));
     }
-    cJSON *best = leaders_winner(&leaders, &duel);
+    cJSON *best = leaders_winner(&leaders, &paired);
     assert_int_equal((int)json_number(json_member(best, "params"), "size"), block_size);
     assert_int_equal(cJSON_IsTrue(json_member(best, "tied")), is_tied);
     cJSON_Delete(best);

@@ -15,7 +15,7 @@ live() {
     live 1 faulty faulty:fault=8
     grep 'fault=8' err
     live 3 faulty faulty:fault=9
-    grep 'process died' err
+    grep 'worker died' err
     live 3 faulty faulty:fault=10 --timeout 5
     grep 'took over 5 s' err
     [ ! -s out ]
