@@ -141,6 +141,14 @@ bool invocation_parse(struct invocation *invocation, int argc, char **argv, stru
     return option_is_given(invocation, "help") || check_operands(invocation, error);
 }
 
+bool command_has_option(const struct command *command, const char *name)
+{
+    for (const struct option *option = command->options; option && option->name; option++)
+        if (text_equal(option->name, name))
+            return true;
+    return false;
+}
+
 const char *option_text(const struct invocation *invocation, const char *name)
 {
     for (int i = invocation->option_count - 1; i >= 0; i--)
@@ -169,6 +177,13 @@ bool option_number(const struct invocation *invocation, const char *name, double
     const char *text = option_text(invocation, name);
     return !text || (text_to_number(text, value) && isfinite(*value)) ||
            FAIL(error, ERROR_INPUT, "--%s is \"%s\"; give a number", name, text);
+}
+
+bool option_seconds(const struct invocation *invocation, const char *name, double *value, struct error *error)
+{
+    return option_number(invocation, name, value, error) &&
+           ((*value > 0 && *value <= 1e6) ||
+            FAIL(error, ERROR_INPUT, "--%s must be above 0 and at most 1000000", name));
 }
 
 cJSON *invocation_to_json(const struct invocation *invocation)

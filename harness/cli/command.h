@@ -53,6 +53,8 @@ extern const struct command *const all_commands[];
  */
 bool invocation_parse(struct invocation *invocation, int argc, char **argv, struct error *error);
 
+bool command_has_option(const struct command *command, const char *name);
+
 /* The last value given for an option, or NULL. */
 const char *option_text(const struct invocation *invocation, const char *name);
 bool option_is_given(const struct invocation *invocation, const char *name);
@@ -61,6 +63,8 @@ bool option_is_given(const struct invocation *invocation, const char *name);
 bool option_integer(const struct invocation *invocation, const char *name, int64_t minimum, int64_t maximum,
                     int64_t *value, struct error *error);
 bool option_number(const struct invocation *invocation, const char *name, double *value, struct error *error);
+bool option_seconds(const struct invocation *invocation, const char *name, double *value,
+                    struct error *error);
 
 /* The command line as a JSON array. */
 cJSON *invocation_to_json(const struct invocation *invocation);

@@ -124,12 +124,26 @@ struct experiment *flags_experiment(const struct invocation *invocation, const c
     return experiment;
 }
 
+static bool read_size(const char *text, struct values *shape, struct error *error)
+{
+    char name[VALUE_NAME_BYTES];
+    const char *equals = strchr(text, '=');
+    int64_t size;
+    if (!equals || !text_to_integer(equals + 1, &size) || shape->count == VALUES_MAX)
+        return FAIL(error, ERROR_INPUT, "--shape is \"%s\"; write it as NAME=SIZE", text);
+    text_format(name, sizeof name, "%.*s", (int)(equals - text), text);
+    values_set(shape, name, size);
+    return true;
+}
+
 bool flags_shape(const struct invocation *invocation, struct values *given, struct error *error)
 {
     given->count = 0;
     for (int i = 0; i < invocation->option_count; i++) {
         int64_t value = 0;
         const struct given_option *option = &invocation->options[i];
+        if (text_equal(option->name, "shape") && !read_size(option->value, given, error))
+            return false;
         if (!option->is_dimension)
             continue;
         if (!option_integer(invocation, option->name, 0, JSON_MAX_INTEGER, &value, error))
@@ -199,7 +213,8 @@ static bool read_device_filter(const struct invocation *invocation, struct devic
     struct error not_an_id;
     if (!text || text_equal(text, "auto"))
         return true;
-    bool is_id = device_id_check(text, &not_an_id) && (strchr(text, ':') || text_equal(text, "cpu"));
+    bool is_id = device_id_check(text, &not_an_id) && (strchr(text, ':') || text_equal(text, "cpu") ||
+                                                       command_has_option(invocation->command, "shape"));
     *name = is_id ? device->name : text;
     return !is_id || device_find(text, 0, device, error);
 }

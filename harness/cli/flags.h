@@ -30,6 +30,10 @@ bool flags_choose(const struct invocation *invocation, const struct workload *wo
 /* clang-format off */
 #define OPTION_TAG  {"tag", "NAME", "a name for the run, which several may share", 0}
 #define OPTION_NOTE {"note", "TEXT", "a remark to keep with the run", 0}
+#define OPTIONS_OF_RUNS \
+    {"pattern", "NAME", "the kind of input (see `harness list`)", 0}, OPTION_DEVICE, OPTION_SEED, \
+    {"sample-seconds", "SECONDS", "the limit for each kind of timing of a point (default 0.1)", 0}, \
+    OPTION_TIMEOUT, OPTION_TAG, OPTION_NOTE, {"fresh", NULL, "do not resume an unfinished run", 0}
 /* clang-format on */
 struct run_labels flags_labels(const struct invocation *invocation);
 
@@ -53,7 +57,14 @@ bool flags_view(const struct invocation *invocation, struct view_source *source,
 bool flags_view_scope(const struct invocation *invocation, enum results_scope scope,
                       struct view_source *source, struct error *error);
 
-/* Reads OPTIONS_OF_VIEWS and the dimensions, for any workload that the log may have. */
+#define OPTIONS_OF_SELECTIONS                                                                                \
+    {"workload", "NAME", "only this workload; tuned and imported kernels are in \"user\"", 0},               \
+        {"variant", "NAME", "only this variant or kernel", 0},                                               \
+        {"device", "TEXT", "only devices with this in their name, or this machine's cuda:N or opencl:N", 0}, \
+        {"shape", "NAME=SIZE", "only shapes with this size", 0}, OPTION_DB
+
+/* Reads OPTIONS_OF_VIEWS or OPTIONS_OF_SELECTIONS and the dimensions, for any workload that the log may have.
+ */
 bool flags_filter(const struct invocation *invocation, struct filter *filter, struct error *error);
 
 /* Every --set, each a single number. */

@@ -1,5 +1,6 @@
 #include "harness/cli/sweep_display.h"
 
+#include "harness/base/ranks.h"
 #include "harness/base/text.h"
 #include "harness/cli/progress.h"
 #include "harness/cli/tally.h"
@@ -121,6 +122,12 @@ bool sweep_display(const struct invocation *invocation, const struct experiment 
                                          .listener = show,
                                          .context = &display};
     cJSON *records = sweep_run(experiment, settings, error);
+    if (ranks_self().rank > 0) {
+        bool has_served = records != NULL;
+        cJSON_Delete(records);
+        cJSON_Delete(command);
+        return has_served;
+    }
     progress_hide(&display.progress);
     bool ok =
         records && (display.names_workloads || display.progress.total <= experiment->variants.count ||

@@ -10,4 +10,4 @@ bool write_t4(const cJSON *records, FILE *stream, struct error *error);
 bool write_kernel_tuner_cache(const cJSON *records, FILE *stream, struct error *error);
 
 /* RFC 4180. Text that a spreadsheet would take for a formula gets an apostrophe before it. */
-bool write_csv(const struct selection *selection, FILE *stream, struct error *error);
+bool write_csv(struct store *store, const struct filter *filter, FILE *stream, struct error *error);

@@ -6,7 +6,6 @@
 #include "harness/base/text.h"
 #include "harness/report/charts.h"
 #include "harness/report/resident.h"
-#include "harness/space/axes.h"
 
 static int64_t length_of(const struct chart_request *request, const struct result *result)
 {
@@ -35,6 +34,21 @@ static void set_captions(const struct chart_request *request, struct figure *fig
     cJSON_DeleteItemFromObject(shape, request->view.results->workload->length);
     figure_set_text(figure, "shape", "%s", values_describe_json(shape).text);
     cJSON_Delete(shape);
+}
+
+enum { AXIS_VALUES_MAX = 128 };
+struct axis {
+    int count;
+    int64_t values[AXIS_VALUES_MAX];
+};
+
+static void axis_add(struct axis *axis, int64_t value)
+{
+    axis->values[axis->count] = value;
+    int at = 0;
+    while (axis->values[at] != value)
+        at++;
+    axis->count += at == axis->count;
 }
 
 /* A variant's best rate for each value of its first parameter and each length. */

@@ -5,6 +5,7 @@
 
 #include "harness/measure/samples.h"
 #include "harness/store/records.h"
+#include "harness/store/status.h"
 
 /* A point that only one side has timed has NULL, or an empty estimate, on the other. */
 struct match {
@@ -23,7 +24,6 @@ struct differ {
     const struct diff_request *request;
     struct selected_points points[2];
     struct matches shared, unshared;
-    sqlite3_stmt *identity, *samples, *failure;
     int64_t verdicts[VERDICT_COUNT], only[2], broken;
     double log_sum;
 };
@@ -33,27 +33,21 @@ static bool is_timed(const struct selected_point *point)
     return point && point->estimate.count > 0;
 }
 
-static bool seek(struct differ *differ, sqlite3_stmt *query, const struct selected_point *point, bool *ok,
-                 struct error *error)
-{
-    sqlite3_reset(query);
-    sqlite3_bind_int64(query, 1, point->measurement);
-    return store_next(differ->store, query, ok, error);
-}
-
 /* A record from another tool may have samples and no interval. */
 static bool fill_interval(struct differ *differ, struct selected_point *point, struct error *error)
 {
-    bool ok = true;
-    if (point->estimate.count > 1 || point->estimate.interval_count > 0 || !point->has_samples ||
-        !seek(differ, differ->samples, point, &ok, error))
-        return ok;
+    if (point->estimate.count > 1 || point->estimate.interval_count > 0 || !point->has_samples)
+        return true;
+    cJSON *record = measurement_read(differ->store, point->measurement, MEASUREMENT_SAMPLES, error), *sample;
+    if (!record)
+        return false;
     struct samples samples = {0};
-    cJSON *list = cJSON_Parse(store_text(differ->samples, 0)), *sample;
+    const cJSON *list =
+        json_member(record, differ->request->is_resident ? "resident_samples_ms" : "samples_ms");
     cJSON_ArrayForEach (sample, list)
         if (samples.count < SAMPLES_MAX && sample->valuedouble > 0)
             samples.ms[samples.count++] = sample->valuedouble;
-    cJSON_Delete(list);
+    cJSON_Delete(record);
     struct summary summary = samples_summarise(&samples);
     double median_ms = exp(point->estimate.mean);
     point->estimate = (struct estimate){0};
@@ -76,10 +70,15 @@ static bool add_match(struct differ *differ, struct selected_point *a, struct se
         differ->log_sum += log(match.ratio.value);
     } else {
         differ->only[timed == b]++;
-        if (timed == a && b && seek(differ, differ->failure, b, &ok, error)) {
+        cJSON *failed = NULL;
+        if (timed == a && b)
+            ok = (failed = measurement_read(differ->store, b->measurement, MEASUREMENT_IDENTITY, error)) !=
+                 NULL;
+        if (failed && status_of(failed) > STATUS_UNSUPPORTED) {
             differ->broken++;
             match.rank = 0;
         }
+        cJSON_Delete(failed);
     }
     struct matches *list = is_shared ? &differ->shared : &differ->unshared;
     ok = ok && grow(&list->items, list->count, sizeof *list->items, error);
@@ -179,10 +178,10 @@ static void keep_foremost(struct differ *differ, struct matches *list)
 static bool add_side(struct differ *differ, const struct selected_point *point, const char *key, cJSON *row,
                      struct error *error)
 {
-    bool ok = true;
-    if (!point || !seek(differ, differ->identity, point, &ok, error))
-        return ok;
-    cJSON *side = record_read(differ->identity, "");
+    cJSON *side =
+        point ? measurement_read(differ->store, point->measurement, MEASUREMENT_IDENTITY, error) : NULL;
+    if (!side)
+        return !point;
     cJSON_DeleteItemFromObject(side, "kind");
     if (is_timed(point)) {
         json_add_figure(side, "time_ms", exp(point->estimate.mean));
@@ -237,34 +236,17 @@ cJSON *diff_summary(const char *label_a, const char *label_b, const int64_t coun
     return summary;
 }
 
-static bool prepare_queries(struct differ *differ, struct error *error)
-{
-    struct store *store = differ->store;
-    differ->identity = store_prepare(store,
-                                     "SELECT workload, variant, device, backend, shape, params, pattern, "
-                                     "status, source_hash, uid FROM measurements WHERE id = ?1",
-                                     NULL, error);
-    differ->samples = store_prepare(store,
-                                    differ->request->is_resident
-                                        ? "SELECT resident_samples_ms FROM measurements WHERE id = ?1"
-                                        : "SELECT samples_ms FROM measurements WHERE id = ?1",
-                                    NULL, error);
-    differ->failure = store_prepare(
-        store, "SELECT 1 FROM measurements WHERE id = ?1 AND status NOT IN ('ok', 'unsupported')", NULL,
-        error);
-    return differ->identity && differ->samples && differ->failure;
-}
-
-/* Each side on a thread and a connection of its own, unless the log is a temporary copy. */
+/* Each side on a thread and a connection of its own, if the log allows it. */
 static bool load_sides(struct differ *differ, struct error *error)
 {
     const struct diff_request *request = differ->request;
-    struct store *second = differ->store->is_copy ? NULL : store_open(differ->store->path, STORE_PEEK, error);
-    if (!differ->store->is_copy && !second)
+    bool has_twin = store_allows_threads(differ->store);
+    struct store *second = has_twin ? store_open(differ->store->path, STORE_PEEK, error) : NULL;
+    if (has_twin && !second)
         return false;
     struct error errors[2];
     bool ok[2];
-#pragma omp parallel for num_threads(2) if (second && sqlite3_threadsafe())
+#pragma omp parallel for num_threads(2) if (has_twin)
     for (int i = 0; i < 2; i++)
         ok[i] = selection_load(i && second ? second : differ->store, &request->sides[i], &request->filter,
                                request->is_resident, &differ->points[i], &errors[i]);
@@ -283,8 +265,7 @@ bool diff_run(struct store *store, const struct diff_request *request, diff_list
                     "%s and %s do not compare; give two variants, or choose one with --variant",
                     sides[0].label, sides[1].label);
     struct differ differ = {.store = store, .request = request};
-    bool ok = load_sides(&differ, error) && store_execute(store, "BEGIN", error) &&
-              prepare_queries(&differ, error) && match_all(&differ, error);
+    bool ok = load_sides(&differ, error) && store_hold(store, error) && match_all(&differ, error);
 
     cJSON *summary = diff_summary(
         sides[0].label, sides[1].label, differ.verdicts,
@@ -295,13 +276,10 @@ bool diff_run(struct store *store, const struct diff_request *request, diff_list
     ok = ok && tell(&differ, &differ.shared, listener, context, error) &&
          tell(&differ, &differ.unshared, listener, context, error) && listener(summary, context, error);
     cJSON_Delete(summary);
-    sqlite3_finalize(differ.identity);
-    sqlite3_finalize(differ.samples);
-    sqlite3_finalize(differ.failure);
     free(differ.points[0].items);
     free(differ.points[1].items);
     free(differ.shared.items);
     free(differ.unshared.items);
-    sqlite3_exec(store->db, "COMMIT", NULL, NULL, NULL);
+    store_release(store);
     return ok;
 }

@@ -11,17 +11,6 @@
 /* A ceiling binds between these shares of it. Its own measurement is noisy, so a little over 1 is at it. */
 static const double NEAR_CEILING = 0.5, PAST_CEILING = 1.1;
 
-/* The fastest point with each value of each parameter; a parameter's values are together, the best first. */
-static const char VALUES_SQL[] =
-    "WITH tried AS MATERIALIZED (SELECT e.key AS name, e.value, m.id, m.median_ms, m.resident_ms"
-    "  FROM index_points p JOIN measurements m ON m.id = p.measurement, json_each(p.params) e"
-    "  WHERE p.series = :series AND p.source_hash = :hash AND p.median_ms IS NOT NULL)"
-    "SELECT name, value, m.median_ms, m.low_ms, m.high_ms, m.samples_ms, r.resident_ms"
-    "  FROM (SELECT name, value, id, min(median_ms) FROM tried GROUP BY 1, 2)"
-    "  JOIN (SELECT name, value, min(resident_ms) AS resident_ms FROM tried GROUP BY 1, 2) r USING (name, "
-    "value)"
-    "  JOIN measurements m USING (id) ORDER BY name, m.median_ms";
-
 /* Describes the parameter whose best value is `best`, and returns the next parameter's. */
 static const cJSON *add_parameter(const cJSON *best, cJSON *parameters)
 {
@@ -55,17 +44,12 @@ bool explain_series(struct store *store, const cJSON *series, cJSON **explanatio
 {
     int64_t id = (int64_t)json_number(series, "series");
     struct digest today = source_hash_today(series);
-    sqlite3_stmt *query = NULL;
     cJSON *best;
-    bool ok = series_best(store, &query, id, today.text, &best, error);
-    sqlite3_finalize(query);
+    bool ok = series_best(store, id, today.text, &best, error);
     *explanation = NULL;
     if (!ok || !best)
         return ok;
-    query = store_prepare(store, VALUES_SQL, NULL, error);
-    query_bind_integer(query, ":series", id);
-    query_bind_text(query, ":hash", json_text(best, "source_hash"));
-    cJSON *values = records_collect(store, "value", query, error);
+    cJSON *values = series_values(store, id, json_text(best, "source_hash"), error);
     *explanation =
         record_excerpt(best, "explanation",
                        TEXTS("workload", "variant", "device", "backend", "shape", "params", "median_ms",

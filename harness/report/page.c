@@ -79,20 +79,12 @@ static bool add_fastest(struct page *page, const struct filter *filter, struct e
     cells_text_columns(&sheet, TEXTS("Variant", "Device", "Shape", "Parameters"));
     cells_number_columns(&sheet, TEXTS("Time, ms", "Rate", "Resident, ms", "Share of ceiling"));
     cells_text_columns(&sheet, TEXTS("Run", "Remarks"));
-    sqlite3_stmt *best = NULL,
-                 *query = filter_prepare(
-                     page->store, filter,
-                     "SELECT id AS series, workload, variant FROM index_series s WHERE" SERIES_MATCHES
-                     "ORDER BY last_ok_at DESC LIMIT :limit",
-                     error);
-    query_bind_integer(query, ":limit", FASTEST_MAX);
-    cJSON *all_series = records_collect(page->store, "series", query, error);
+    cJSON *all_series = series_latest(page->store, filter, FASTEST_MAX, error);
     bool ok = all_series != NULL;
     for (const cJSON *series = ok ? all_series->child : NULL; ok && series; series = series->next) {
         struct digest today = source_hash_today(series);
         cJSON *record;
-        ok = series_best(page->store, &best, (int64_t)json_number(series, "series"), today.text, &record,
-                         error);
+        ok = series_best(page->store, (int64_t)json_number(series, "series"), today.text, &record, error);
         if (record)
             add_fastest_row(&sheet, record, today.text);
         cJSON_Delete(record);
@@ -101,7 +93,6 @@ static bool add_fastest(struct page *page, const struct filter *filter, struct e
     if (cJSON_GetArraySize(all_series) == FASTEST_MAX)
         html_element(page->stream, "p class=note", "The %d measured last.", FASTEST_MAX);
     cJSON_Delete(all_series);
-    sqlite3_finalize(best);
     return html_table(page->stream, &sheet, error) && ok;
 }
 
@@ -245,13 +236,7 @@ bool page_write(struct store *store, const struct filter *filter, FILE *stream, 
     if (!mkdtemp(page.scratch))
         return FAIL(error, ERROR_SYSTEM, "cannot make %s: %s; set TMPDIR to a writable directory",
                     page.scratch, strerror(errno));
-    sqlite3_stmt *query = filter_prepare(
-        store, filter,
-        "SELECT DISTINCT workload FROM index_series s WHERE last_ok_at IS NOT NULL AND" SERIES_MATCHES
-        "ORDER BY workload != :first, workload",
-        error);
-    query_bind_text(query, ":first", workload_find(NULL, error)->name);
-    cJSON *workloads = records_collect(store, "workload", query, error);
+    cJSON *workloads = series_workloads(store, filter, error);
     bool ok = workloads && add_everything(&page, workloads, error);
     cJSON_Delete(workloads);
     rmdir(page.scratch);

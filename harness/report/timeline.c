@@ -6,6 +6,7 @@
 
 #include "harness/base/text.h"
 #include "harness/report/cells.h"
+#include "harness/store/latest.h"
 #include "harness/store/ratio.h"
 #include "harness/store/records.h"
 #include "harness/store/run_search.h"
@@ -44,29 +45,20 @@ static bool read_batch(struct timeline *timeline, int64_t batch, struct error *e
 static bool read_stops(struct timeline *timeline, int64_t series, const struct filter *filter,
                        struct error *error)
 {
-#define MATCHING_BATCHES "index_batches b WHERE series = :series AND" BATCH_MATCHES
-    static const char sql[] = /* inputs of other kinds than the latest do not compare */
-        "SELECT id, measured_at, git_commit || git_dirty || source_hash AS version FROM " MATCHING_BATCHES
-        "  AND pattern = (SELECT pattern FROM (SELECT pattern, max(measured_at) FROM " MATCHING_BATCHES "))"
-        " ORDER BY version, measured_at DESC, id DESC";
-    struct store *store = timeline->reader.store;
-    sqlite3_stmt *query = filter_prepare(store, filter, sql, error);
-    query_bind_integer(query, ":series", series);
-    char version[256] = "";
-    bool ok = query != NULL;
-    while (store_next(store, query, &ok, error)) {
-        if (timeline->count == 0 || !text_equal(version, store_text(query, 2))) {
+    cJSON *batches = series_versions(timeline->reader.store, series, filter, error);
+    bool ok = batches != NULL;
+    for (const cJSON *batch = ok ? batches->child : NULL; ok && batch; batch = batch->next) {
+        if (batch == batches->child || !records_agree_on(batch, batch->prev, "version")) {
             ok = grow(&timeline->stops, timeline->count, sizeof *timeline->stops, error);
             if (!ok)
                 break;
             timeline->stops[timeline->count++].best_ms = INFINITY;
-            text_copy(version, sizeof version, store_text(query, 2));
         }
         text_copy(timeline->stops[timeline->count - 1].first_at, sizeof timeline->stops->first_at,
-                  store_text(query, 1));
-        ok = read_batch(timeline, sqlite3_column_int64(query, 0), error);
+                  json_text(batch, "measured_at"));
+        ok = read_batch(timeline, (int64_t)json_number(batch, "batch"), error);
     }
-    sqlite3_finalize(query);
+    cJSON_Delete(batches);
     return ok;
 }
 
@@ -99,7 +91,7 @@ static bool add_rows(const struct timeline *timeline, size_t limit, cJSON *rows,
         const struct stop *stop = &timeline->stops[i];
         if (!stop->best)
             continue;
-        cJSON *record = measurement_read(timeline->reader.store, stop->best, error);
+        cJSON *record = measurement_read(timeline->reader.store, stop->best, MEASUREMENT_WHOLE, error);
         ok = record != NULL;
         if (ok && i >= first_shown)
             cJSON_AddItemToArray(rows, make_row(record, before, stop));

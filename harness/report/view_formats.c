@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "harness/base/text.h"
+#include "harness/print/csv.h"
 
 static bool print_markdown(struct view *view, FILE *stream, struct error *error)
 {
@@ -22,18 +23,6 @@ static bool print_json(struct view *view, FILE *stream, struct error *error)
     return ok;
 }
 
-/* An apostrophe keeps a spreadsheet from taking text for a formula. */
-static void print_csv_text(const char *text, FILE *stream)
-{
-    char first = text[strspn(text, " \t\r\n")];
-    bool is_formula = first && strchr("=+-@", first);
-    const char *quote = text[strcspn(text, ",;\"\t\r\n")] ? "\"" : "";
-    fprintf(stream, "%s%s", quote, is_formula ? "'" : "");
-    for (; *text; text++)
-        fprintf(stream, *text == '"' ? "%c\"" : "%c", *text);
-    fputs(quote, stream);
-}
-
 /* Copies a row's members, those of inner objects as "outer.inner", and notes their names in `columns`. */
 static void flatten(const cJSON *object, const char *prefix, cJSON *flat, cJSON *columns)
 {
@@ -45,39 +34,24 @@ static void flatten(const cJSON *object, const char *prefix, cJSON *flat, cJSON 
             continue;
         }
         json_set(flat, name, cJSON_Duplicate(member, true));
-        json_set(columns, name, cJSON_CreateNull());
-    }
-}
-
-static void print_csv_row(const cJSON *row, const cJSON *columns, FILE *stream)
-{
-    for (const cJSON *column = columns->child; column; column = column->next) {
-        const cJSON *member = json_member(row, column->string);
-        if (!row || cJSON_IsString(member))
-            print_csv_text(row ? member->valuestring : column->string, stream);
-        else if (cJSON_IsNumber(member))
-            fprintf(stream, "%.15g", member->valuedouble);
-        else if (cJSON_IsBool(member))
-            fputs(cJSON_IsTrue(member) ? "true" : "false", stream);
-        fputc(column->next ? ',' : '\n', stream);
+        json_set(columns, name, cJSON_CreateString(name));
     }
 }
 
 static bool print_csv(struct view *view, FILE *stream, struct error *error)
 {
     cJSON *columns = cJSON_CreateObject(), *rows = cJSON_CreateArray(), *row;
-    bool ok = (columns && rows) || FAIL_MEMORY(error);
+    bool ok = cJSON_AddItemToArray(rows, columns) || FAIL_MEMORY(error);
     for (row = view->rows->child; ok && row; row = row->next) {
         cJSON *flat = cJSON_CreateObject();
         flatten(row, "", flat, columns);
         ok = cJSON_AddItemToArray(rows, flat) || FAIL_MEMORY(error);
     }
-    if (ok) {
-        print_csv_row(NULL, columns, stream);
-        cJSON_ArrayForEach (row, rows)
-            print_csv_row(row, columns, stream);
-    }
-    cJSON_Delete(columns);
+    cJSON_ArrayForEach (row, rows)
+        for (const cJSON *column = columns->child; ok && column; column = column->next) {
+            ok = csv_write_item(stream, json_member(row, column->string), CSV_QUOTE_IF_NEEDED, error);
+            fputc(column->next ? ',' : '\n', stream);
+        }
     cJSON_Delete(rows);
     return ok;
 }

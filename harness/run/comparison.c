@@ -57,11 +57,9 @@ static bool check_input(struct comparison *comparison, struct point point, struc
     const struct experiment *experiment = comparison->experiment;
     comparison->witness = NULL;
     for (int v = 0; v < experiment->variants.count; v++) {
-        struct axes axes;
         point.variant = experiment->variants.items[v];
-        experiment_axes(experiment, point.variant, &axes);
-        for (int64_t i = 0; i < (int64_t)axes_size(&axes); i++) {
-            point.params = axes_at(&axes, i);
+        for (int64_t i = 0; i < experiment->spaces[v].count; i++) {
+            point.params = space_values(&experiment->spaces[v], i);
             if (!check_point(comparison, &point, &comparison->devices[v], error))
                 return false;
         }

@@ -6,7 +6,7 @@
 #include "harness/base/text.h"
 #include "harness/run/parts.h"
 
-enum { SHAPES_MAX = 10000 };
+enum { SHAPES_MAX = 10000, LIST_MAX = 128 };
 
 /* Each reader is given its member, or NULL if the file has none, and may narrow `culprit` to a part of it. */
 struct reader {
@@ -102,26 +102,48 @@ static bool read_timeout_seconds(struct reader *reader, const cJSON *item)
     return read_seconds(reader, item, 120, &reader->experiment->timeout_seconds);
 }
 
-static bool read_shape_axes(struct reader *reader, const cJSON *object, struct axes *axes)
+/* The parameter takes the item's integer or list of them, or if there is no item the choices. */
+static bool add_integers(struct space *space, const char *name, const cJSON *item, struct choices choices,
+                         struct error *error)
+{
+    struct datum values[LIST_MAX];
+    bool is_list = cJSON_IsArray(item);
+    int count = is_list ? cJSON_GetArraySize(item) : item ? 1 : choices.count;
+    if (count < 1 || count > LIST_MAX)
+        return FAIL(error, ERROR_INPUT, "%s has %d values; give from 1 to %d", name, count, LIST_MAX);
+    for (int i = 0; i < count; i++) {
+        values[i] = datum_integer(item ? 0 : choices.values[i]);
+        if (item && !json_to_integer(is_list ? cJSON_GetArrayItem(item, i) : item, &values[i].integer))
+            return FAIL(error, ERROR_INPUT, "%s must be a whole number below 10^15, or a list of them", name);
+    }
+    return space_add_parameter(space, name, values, (size_t)count, error);
+}
+
+static bool read_sizes(struct reader *reader, const cJSON *object, struct space *grid)
 {
     const struct workload *workload = reader->experiment->workload;
+    struct choices lengths = {0, workload->sweep_lengths};
     const cJSON *member;
     cJSON_ArrayForEach (member, object) {
         reader->culprit = member;
+        const struct space_parameter *sizes = &grid->parameters[grid->parameter_count];
         const struct dimension *dimension = workload_dimension(workload, member->string, reader->error);
-        struct axis *axis = dimension ? axes_add(axes, member->string) : NULL;
-        if (!axis || !axis_from_json(axis, member, reader->error))
+        if (!dimension || !add_integers(grid, member->string, member, lengths, reader->error))
             return false;
-        for (int i = 0; i < axis->count; i++)
-            if (!dimension_check(dimension, axis->values[i], reader->error))
+        for (int i = 0; i < sizes->count; i++)
+            if (!dimension_check(dimension, sizes->values[i].integer, reader->error))
                 return false;
     }
-    if (reader->experiment->is_sweep && !json_member(object, workload->length)) {
-        struct axis *axis = axes_add(axes, workload->length);
-        for (const int64_t *length = workload->sweep_lengths; *length; length++)
-            axis_add(axis, *length);
-    }
-    return true;
+    reader->culprit = object;
+    while (reader->experiment->is_sweep && !json_member(object, workload->length) &&
+           lengths.values[lengths.count])
+        lengths.count++;
+    if (lengths.count > 0 && !add_integers(grid, workload->length, NULL, lengths, reader->error))
+        return false;
+    double count = grid->parameter_count ? (double)grid->parameters->stride * grid->parameters->count : 1;
+    if ((double)reader->experiment->shape_count + count > SHAPES_MAX)
+        return FAIL(reader->error, ERROR_INPUT, "there are over %d shapes; split the experiment", SHAPES_MAX);
+    return space_enumerate(grid, NULL, 0, &(int){0}, reader->error);
 }
 
 static bool add_shape(struct experiment *experiment, struct values shape, struct error *error)
@@ -145,16 +167,12 @@ static bool read_shape_grid(struct reader *reader, const cJSON *object)
     if (object && !cJSON_IsObject(object))
         return FAIL(reader->error, ERROR_INPUT,
                     "\"shape\" must be an object of sizes, or a list of such objects");
-    struct axes axes = {0};
-    if (!read_shape_axes(reader, object, &axes))
-        return false;
-    reader->culprit = object;
-    if ((double)reader->experiment->shape_count + axes_size(&axes) > SHAPES_MAX)
-        return FAIL(reader->error, ERROR_INPUT, "there are over %d shapes; split the experiment", SHAPES_MAX);
-    for (int64_t i = 0; i < (int64_t)axes_size(&axes); i++)
-        if (!add_shape(reader->experiment, axes_at(&axes, i), reader->error))
-            return false;
-    return true;
+    struct space grid = {0};
+    bool ok = read_sizes(reader, object, &grid);
+    for (int64_t i = 0; ok && i < grid.count; i++)
+        ok = add_shape(reader->experiment, space_values(&grid, i), reader->error);
+    space_release(&grid);
+    return ok;
 }
 
 static bool read_shape(struct reader *reader, const cJSON *item)
@@ -167,22 +185,24 @@ static bool read_shape(struct reader *reader, const cJSON *item)
     return true;
 }
 
-static bool is_all(const cJSON *item)
+static bool add_parameter(struct reader *reader, const struct variant *variant,
+                          const struct parameter *parameter, const cJSON *given, struct space *space)
 {
-    return text_equal(cJSON_GetStringValue(item), "all");
-}
-
-static bool check_parameter_values(const struct variant *variant, const struct parameter *parameter,
-                                   const cJSON *member, struct error *error)
-{
-    struct axis axis = {0};
-    text_copy(axis.name, sizeof axis.name, parameter->name);
-    if (!is_all(member) && !axis_from_json(&axis, member, error))
+    const struct experiment *experiment = reader->experiment;
+    const struct space_parameter *added = &space->parameters[space->parameter_count];
+    bool is_all = text_equal(cJSON_GetStringValue(given), "all");
+    struct choices choices = is_all ? parameter->allowed
+                             : experiment->is_sweep && parameter->swept.count
+                                 ? parameter->swept
+                                 : (struct choices){1, &parameter->default_value};
+    reader->culprit = given;
+    if (!add_integers(space, parameter->name, is_all ? NULL : given, choices, reader->error))
         return false;
-    for (int i = 0; i < axis.count; i++)
-        if (!parameter_allows(parameter, axis.values[i]))
-            return FAIL(error, ERROR_INPUT, "%s of %s cannot be %" PRId64 "; use one of %s", parameter->name,
-                        variant->name, axis.values[i], choices_describe(&parameter->allowed).text);
+    for (int i = 0; given && i < added->count; i++)
+        if (!parameter_allows(parameter, added->values[i].integer))
+            return FAIL(reader->error, ERROR_INPUT, "%s of %s cannot be %" PRId64 "; use one of %s",
+                        parameter->name, variant->name, added->values[i].integer,
+                        choices_describe(&parameter->allowed).text);
     return true;
 }
 
@@ -193,10 +213,7 @@ static bool check_parameter(const struct variant_list *variants, const cJSON *me
     bool is_used = false;
     for (int v = 0; v < variants->count; v++) {
         const struct variant *variant = variants->items[v];
-        const struct parameter *parameter = variant_parameter(variant, member->string);
-        if (parameter && !check_parameter_values(variant, parameter, member, error))
-            return false;
-        is_used |= parameter != NULL;
+        is_used |= variant_parameter(variant, member->string) != NULL;
         for (int p = 0; p < variant_parameter_count(variant) && known.count < VALUES_MAX; p++)
             values_set(&known, variant->parameters[p]->name, 0);
     }
@@ -217,7 +234,17 @@ static bool read_params(struct reader *reader, const cJSON *item)
         if (!check_parameter(&reader->experiment->variants, member, reader->error))
             return false;
     }
-    return true;
+    struct experiment *experiment = reader->experiment;
+    experiment->spaces = allocate((size_t)experiment->variants.count, sizeof(struct space), reader->error);
+    bool ok = experiment->spaces != NULL;
+    for (int v = 0; ok && v < experiment->variants.count; v++) {
+        const struct variant *variant = experiment->variants.items[v];
+        for (int p = 0; ok && p < variant_parameter_count(variant); p++)
+            ok = add_parameter(reader, variant, variant->parameters[p],
+                               json_member(item, variant->parameters[p]->name), &experiment->spaces[v]);
+        ok = ok && space_enumerate(&experiment->spaces[v], NULL, 0, &(int){0}, reader->error);
+    }
+    return ok;
 }
 
 /* In the order that they depend on each other. */
@@ -291,6 +318,9 @@ void experiment_destroy(struct experiment *experiment)
     if (experiment) {
         cJSON_Delete(experiment->definition);
         free(experiment->shapes);
+        for (int v = 0; experiment->spaces && v < experiment->variants.count; v++)
+            space_release(&experiment->spaces[v]);
+        free(experiment->spaces);
         for (size_t i = 0; i < experiment->part_count; i++)
             experiment_destroy(experiment->parts[i]);
         free(experiment->parts);
@@ -298,34 +328,12 @@ void experiment_destroy(struct experiment *experiment)
     free(experiment);
 }
 
-void experiment_axes(const struct experiment *experiment, const struct variant *variant, struct axes *axes)
-{
-    axes->count = 0;
-    for (int p = 0; p < variant_parameter_count(variant); p++) {
-        const struct parameter *parameter = variant->parameters[p];
-        const cJSON *given = json_member(json_member(experiment->definition, "params"), parameter->name);
-        const struct choices *choices = is_all(given) ? &parameter->allowed : &parameter->swept;
-        struct axis *axis = axes_add(axes, parameter->name);
-        struct error checked_before;
-        if (given && !is_all(given))
-            axis_from_json(axis, given, &checked_before);
-        else if (given || experiment->is_sweep)
-            for (int i = 0; i < choices->count; i++)
-                axis_add(axis, choices->values[i]);
-        if (axis->count == 0)
-            axis_add(axis, parameter->default_value);
-    }
-}
-
 int64_t experiment_point_count(const struct experiment *experiment)
 {
     int64_t count = 0;
     for (size_t i = 0; i < experiment->part_count; i++)
         count += experiment_point_count(experiment->parts[i]);
-    for (int v = 0; experiment->part_count == 0 && v < experiment->variants.count; v++) {
-        struct axes axes;
-        experiment_axes(experiment, experiment->variants.items[v], &axes);
-        count += (int64_t)axes_size(&axes) * (int64_t)experiment->shape_count;
-    }
+    for (int v = 0; experiment->part_count == 0 && v < experiment->variants.count; v++)
+        count += experiment->spaces[v].count * (int64_t)experiment->shape_count;
     return count;
 }

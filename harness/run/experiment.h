@@ -3,12 +3,13 @@
 #pragma once
 
 #include "harness/catalog/point.h"
-#include "harness/space/axes.h"
+#include "harness/space/space.h"
 
 struct experiment {
     cJSON *definition; /* a copy of the object that it was read from */
     const struct workload *workload;
     struct variant_list variants;
+    struct space *spaces; /* of each variant: the parameters that it takes here */
     const char *device_id;
     const char *pattern;
     uint64_t seed;
@@ -25,8 +26,5 @@ struct experiment {
 /* On failure, *culprit is the part of `definition` that is at fault. */
 struct experiment *experiment_create(const cJSON *definition, const cJSON **culprit, struct error *error);
 void experiment_destroy(struct experiment *experiment);
-
-/* The values that each of a variant's parameters takes in this experiment. */
-void experiment_axes(const struct experiment *experiment, const struct variant *variant, struct axes *axes);
 
 int64_t experiment_point_count(const struct experiment *experiment);

@@ -60,8 +60,13 @@ static bool share_variants(struct experiment *whole, struct experiment *part, co
         int at = 0;
         while (at < whole->variants.count && whole->variants.items[at] != variant)
             at++;
-        if (!selects(names, variant->name))
+        struct space space = part->spaces[v];
+        part->spaces[v] = (struct space){0};
+        if (!selects(names, variant->name)) {
+            space_release(&space);
             continue;
+        }
+        part->spaces[kept] = space;
         if (at == VARIANTS_MAX)
             return FAIL(error, ERROR_INPUT, "the parts have over %d variants in all; split the experiment",
                         VARIANTS_MAX);

@@ -50,8 +50,13 @@ static bool find_key(const cJSON *record, struct digest *key, struct error *erro
     return digest_json(identity, key, error);
 }
 
-static bool remember(struct recorder *recorder, const cJSON *record, struct error *error)
+/* Adds a copy of the record to the run's. */
+static bool remember(cJSON *lent, void *context, struct error *error)
 {
+    struct recorder *recorder = context;
+    cJSON *record = cJSON_Duplicate(lent, true);
+    if (!cJSON_AddItemToArray(recorder->records, record))
+        return FAIL_MEMORY(error);
     struct finished_point *entry = allocate(1, sizeof *entry, error), **place = NULL;
     if (entry && find_key(record, &entry->key, error)) {
         entry->record = record;
@@ -93,12 +98,8 @@ static bool begin(struct recorder *recorder, struct error *error)
     cJSON_AddStringToObject(run, "fingerprint", fingerprint.text);
     bool ok = run_begin(&recorder->run, recorder->store, run, !settings->is_fresh, error);
     cJSON_Delete(run);
-
-    recorder->records = ok ? run_measurements(&recorder->run, error) : NULL;
-    const cJSON *record;
-    cJSON_ArrayForEach (record, recorder->records)
-        ok = ok && remember(recorder, record, error);
-    return ok && recorder->records;
+    recorder->records = cJSON_CreateArray();
+    return ok && run_visit(recorder->store, recorder->run.uid.text, remember, recorder, error);
 }
 
 struct recorder *recorder_create(const struct recorder_settings *settings, struct error *error)
@@ -168,14 +169,10 @@ const cJSON *recorder_add(struct recorder *recorder, const struct point *point,
     cJSON_AddStringToObject(record, "uid", digest_unique().text);
     cJSON_AddStringToObject(record, "run", recorder->run.uid.text);
     cJSON_AddStringToObject(record, "measured_at", timestamp_now().text);
-    if (!record_write(recorder->writer, record, NULL, error)) {
-        cJSON_Delete(record);
-        return NULL;
-    }
-    cJSON_AddItemToArray(recorder->records, record);
-    bool ok = remember(recorder, record, error) &&
+    bool ok = record_write(recorder->writer, record, NULL, error) && remember(record, recorder, error) &&
               recorder->settings.listener(record, false, recorder->settings.context, error);
-    return ok ? record : NULL;
+    cJSON_Delete(record);
+    return ok ? recorder->records->child->prev : NULL;
 }
 
 const cJSON *recorder_measure(struct recorder *recorder, const struct point *point,

@@ -2,57 +2,42 @@
 
 #include <string.h>
 
-static bool add_parameter(struct space *space, const struct parameter *parameter, const struct axis *given,
-                          struct error *error)
-{
-    struct datum values[AXIS_VALUES_MAX];
-    int count = given ? given->count : (int)min_i64(parameter->allowed.count, AXIS_VALUES_MAX);
-    for (int i = 0; i < count; i++)
-        values[i] = datum_integer(given ? given->values[i] : parameter->allowed.values[i]);
-    return space_add_parameter(space, parameter->name, values, (size_t)count, error);
-}
-
 bool subject_from_experiment(struct subject *subject, const struct experiment *experiment,
                              struct error *error)
 {
     if (experiment->variants.count != 1 || experiment->shape_count != 1)
         return FAIL(error, ERROR_INPUT,
                     "a search takes one variant at one shape; use `harness run` for several");
-    *subject = (struct subject){
-        .variants = experiment->variants, .seed = experiment->seed, .experiment = experiment};
     const struct variant *variant = experiment->variants.items[0];
-    const cJSON *settings = json_member(experiment->definition, "params");
-    struct axes axes;
-    experiment_axes(experiment, variant, &axes);
-    for (int p = 0; p < axes.count; p++)
-        if (!add_parameter(&subject->space, variant->parameters[p],
-                           json_member(settings, axes.items[p].name) ? &axes.items[p] : NULL, error))
-            return false;
-    int culprit;
-    return space_enumerate(&subject->space, NULL, 0, &culprit, error);
+    cJSON *definition = cJSON_Duplicate(experiment->definition, true);
+    cJSON *params = json_member(definition, "params") ? json_member(definition, "params")
+                                                      : cJSON_AddObjectToObject(definition, "params");
+    for (int p = 0; p < variant_parameter_count(variant); p++)
+        if (!json_member(params, variant->parameters[p]->name))
+            cJSON_AddStringToObject(params, variant->parameters[p]->name, "all");
+    *subject = (struct subject){.variants = experiment->variants,
+                                .seed = experiment->seed,
+                                .experiment = experiment_create(definition, &(const cJSON *){0}, error)};
+    cJSON_Delete(definition);
+    return subject->experiment != NULL;
 }
 
 static struct point point_at(const void *context, int64_t index)
 {
     const struct subject *subject = context;
-    const struct space *space = subject->spec ? &subject->spec->space : &subject->space;
+    const struct experiment *experiment = subject->experiment;
+    if (experiment)
+        return (struct point){subject->variants.items[0], experiment->shapes[0],
+                              space_values(experiment->spaces, index), experiment->pattern, subject->seed};
     int levels[VALUES_MAX];
-    space_levels(space, index, levels);
-    if (subject->spec)
-        return spec_point(subject->spec, levels, subject->seed);
-    struct point point = {.variant = subject->variants.items[0],
-                          .shape = subject->experiment->shapes[0],
-                          .pattern = subject->experiment->pattern,
-                          .seed = subject->seed};
-    for (int p = 0; p < space->parameter_count; p++)
-        values_set(&point.params, space->parameters[p].name, space->parameters[p].values[levels[p]].integer);
-    return point;
+    space_levels(&subject->spec->space, index, levels);
+    return spec_point(subject->spec, levels, subject->seed);
 }
 
 void subject_apply(const struct subject *subject, struct tuning *tuning)
 {
     tuning->recorder.variants = &subject->variants;
-    tuning->space = subject->spec ? &subject->spec->space : &subject->space;
+    tuning->space = subject->spec ? &subject->spec->space : subject->experiment->spaces;
     tuning->point_at = point_at;
     tuning->context = subject;
 }

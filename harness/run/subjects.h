@@ -9,8 +9,7 @@ struct subject {
     struct variant_list variants; /* just one */
     uint64_t seed;
     const struct spec *spec;
-    const struct experiment *experiment; /* if there is no spec */
-    struct space space;                  /* of the experiment; the caller releases it */
+    struct experiment *experiment; /* if there is no spec; the caller destroys it */
 };
 
 /* A parameter that the experiment does not set takes all its values. */

@@ -1,8 +1,5 @@
 #include "harness/run/sweep.h"
 
-#include <stdlib.h>
-
-#include "harness/base/ranks.h"
 #include "harness/measure/fixture.h"
 #include "harness/run/tuning.h"
 
@@ -18,16 +15,12 @@ static struct point point_at(const void *context, int64_t index)
                           .pattern = experiment->pattern,
                           .seed = experiment->seed};
     index %= points_a_shape;
-    for (int v = 0;; v++) {
-        struct axes axes;
-        point.variant = experiment->variants.items[v];
-        experiment_axes(experiment, point.variant, &axes);
-        if (index < (int64_t)axes_size(&axes)) {
-            point.params = axes_at(&axes, index);
-            return point;
-        }
-        index -= (int64_t)axes_size(&axes);
-    }
+    int v = 0;
+    while (index >= experiment->spaces[v].count)
+        index -= experiment->spaces[v++].count;
+    point.variant = experiment->variants.items[v];
+    point.params = space_values(&experiment->spaces[v], index);
+    return point;
 }
 
 static bool check_sizes(const struct experiment *experiment, struct error *error)
@@ -61,10 +54,8 @@ cJSON *sweep_run(const struct experiment *experiment, struct recorder_settings s
                                                  .strategy = &exhaustive_strategy,
                                                  .jobs = -1},
                                 error);
-    if (results && ranks_self().rank > 0) {
-        ranks_stop(0);
-        exit(0);
-    }
+    if (!results || !results->child)
+        return results;
     cJSON *records = cJSON_DetachItemFromArray(results, 0);
     cJSON_Delete(results);
     return records;

@@ -271,6 +271,16 @@ int64_t space_find_json(const struct space *space, const cJSON *params)
     return read_levels(space, params, levels) ? space_find(space, levels) : NO_POINT;
 }
 
+struct values space_values(const struct space *space, int64_t point)
+{
+    int levels[VALUES_MAX];
+    space_levels(space, point, levels);
+    struct values values = {0};
+    for (int p = 0; p < space->parameter_count; p++)
+        values_set(&values, space->parameters[p].name, space->parameters[p].values[levels[p]].integer);
+    return values;
+}
+
 cJSON *space_point_to_json(const struct space *space, int64_t point)
 {
     int levels[VALUES_MAX];

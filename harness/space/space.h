@@ -54,4 +54,7 @@ bool space_restrict(struct space *space, const char *name, const char *list, str
 /* The level of a value, or -1. */
 int space_level_of(const struct space_parameter *parameter, struct datum value);
 
+/* A point of a space of integers. */
+struct values space_values(const struct space *space, int64_t point);
+
 cJSON *space_point_to_json(const struct space *space, int64_t point);

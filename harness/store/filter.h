@@ -16,14 +16,14 @@ struct filter {
     const char *since, *until; /* the beginning of a time as the log writes it; both are included */
 };
 
-/* A condition on a row `s` of index_series. */
+/* A condition on a row `s` of index_series or of measurements. */
 #define SERIES_MATCHES                                                                 \
     " (:workload = '' OR s.workload = :workload)"                                      \
     " AND (:variants = '' OR instr(',' || :variants || ',', ',' || s.variant || ','))" \
     " AND (:device = '' OR instr(lower(s.device), lower(:device)))"                    \
     " AND (:backend = '' OR s.backend = :backend)"                                     \
-    " AND (:shape = '{}' OR NOT EXISTS (SELECT 1 FROM json_each(:shape) d"             \
-    "   WHERE json_extract(s.shape, d.fullkey) IS NOT d.value)) "
+    " AND (:shape = '{}' OR NOT EXISTS (SELECT key, value FROM json_each(:shape)"      \
+    "   EXCEPT SELECT key, value FROM json_each(s.shape))) "
 
 /* A condition on a row `b` with a run, a git_commit and a measured_at, as index_batches has. */
 #define BATCH_MATCHES                                                  \

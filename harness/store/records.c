@@ -1,6 +1,5 @@
 #include "harness/store/records.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <time.h>
@@ -204,17 +203,20 @@ cJSON *records_query(struct store *store, const char *kind, const char *sql, con
     return records_collect(store, kind, store_prepare(store, sql, texts, error), error);
 }
 
-cJSON *measurement_read(struct store *store, int64_t id, struct error *error)
+cJSON *measurement_read(struct store *store, int64_t id, enum measurement_part part, struct error *error)
 {
-    char text[32];
-    text_format(text, sizeof text, "%" PRId64, id);
-    cJSON *rows =
-        records_query(store, "measurement", "SELECT * FROM measurements WHERE id = ?1", TEXTS(text), error);
-    cJSON *record = cJSON_DetachItemFromArray(rows, 0);
-    if (rows && !record)
+#define BY_ID(columns) "SELECT " columns " FROM measurements WHERE id = ?1"
+    static const char *const sql[] = {
+        BY_ID("*"),
+        BY_ID("workload, variant, device, backend, shape, params, pattern, status, source_hash, uid"),
+        BY_ID("samples_ms, resident_samples_ms")};
+    sqlite3_stmt *query = store_keep(store, sql[part], error);
+    bool ok = query && sqlite3_bind_int64(query, 1, id) == SQLITE_OK;
+    cJSON *record = store_next(store, query, &ok, error) ? record_read(query, "measurement") : NULL;
+    sqlite3_reset(query);
+    if (ok && !record)
         FAIL(error, ERROR_SYSTEM, "a measurement was deleted from %s while it was read; run again",
              store->path);
-    cJSON_Delete(rows);
     return record;
 }
 

@@ -32,8 +32,9 @@ cJSON *records_query(struct store *store, const char *kind, const char *sql, con
 /* The same for a prepared query, which it finalises. A NULL query is a failure that has set the error. */
 cJSON *records_collect(struct store *store, const char *kind, sqlite3_stmt *query, struct error *error);
 
-/* A measurement by the log's own id. */
-cJSON *measurement_read(struct store *store, int64_t id, struct error *error);
+/* A measurement by the log's own id. A part of it is faster to read. */
+enum measurement_part { MEASUREMENT_WHOLE, MEASUREMENT_IDENTITY, MEASUREMENT_SAMPLES };
+cJSON *measurement_read(struct store *store, int64_t id, enum measurement_part part, struct error *error);
 
 /* A new record of this kind with copies of the members `keys` (ended by NULL), as far as they exist. */
 cJSON *record_excerpt(const cJSON *record, const char *kind, const char *const *keys);

@@ -123,8 +123,7 @@ static bool add_bests(struct store *store, struct results *results, const struct
                       const struct values *wanted, struct values *latest, struct error *error)
 {
     const struct workload *workload = results->workload;
-    sqlite3_stmt *best = NULL,
-                 *series = store_prepare(store,
+    sqlite3_stmt *series = store_prepare(store,
                                          "SELECT id, variant, shape, last_ok_at FROM index_series WHERE "
                                          "workload = ?1 AND last_ok_at IS NOT NULL",
                                          TEXTS(workload->name), error);
@@ -140,11 +139,10 @@ static bool add_bests(struct store *store, struct results *results, const struct
             *latest = shape;
         }
         if (is_known && workload_shapes_agree(workload, &shape, wanted, false))
-            ok = series_best(store, &best, sqlite3_column_int64(series, 0),
+            ok = series_best(store, sqlite3_column_int64(series, 0),
                              hash_today(catalog, store_text(series, 1)), &record, error);
         cJSON_AddItemToArray(results->records, record);
     }
-    sqlite3_finalize(best);
     sqlite3_finalize(series);
     return ok;
 }

@@ -8,7 +8,7 @@
 
 #include "harness/base/embedded.h"
 #include "harness/base/text.h"
-#include "harness/store/records.h"
+#include "harness/store/filter.h"
 
 cJSON *run_describe(const cJSON *command, const cJSON *experiment, const struct run_labels *labels)
 {
@@ -76,10 +76,14 @@ bool run_begin(struct run *run, struct store *store, cJSON *record, bool may_res
     return run->is_resumed || add_run(run, record, error);
 }
 
-cJSON *run_measurements(const struct run *run, struct error *error)
+bool run_visit(struct store *store, const char *uid, record_visitor *visit, void *context,
+               struct error *error)
 {
-    return records_query(run->store, "measurement", "SELECT * FROM measurements WHERE run = ?1 ORDER BY id",
-                         TEXTS(run->uid.text), error);
+    sqlite3_stmt *query =
+        store_prepare(store, "SELECT * FROM measurements WHERE run = ?1 ORDER BY id", TEXTS(uid), error);
+    bool ok = records_visit(store, "measurement", query, visit, context, error);
+    sqlite3_finalize(query);
+    return ok;
 }
 
 bool run_finish(struct run *run, struct error *error)
@@ -97,6 +101,26 @@ bool run_set_outcome(struct store *store, const char *uid, const cJSON *outcome,
              : FAIL_MEMORY(error);
     free(text);
     return ok;
+}
+
+bool runs_count(struct store *store, int64_t *count, struct error *error)
+{
+    return store_query_integer(store, "SELECT max(id) FROM runs", NULL, count, error);
+}
+
+cJSON *run_mark_repeat(struct store *store, int64_t count, const cJSON *command, const char *original,
+                       struct error *error)
+{
+    sqlite3_stmt *query = store_prepare(
+        store, "SELECT uid FROM runs WHERE id > :id AND command = :command LIMIT 1", NULL, error);
+    query_bind_integer(query, ":id", count);
+    query_bind_json(query, ":command", cJSON_Duplicate(command, true));
+    cJSON *runs = records_collect(store, "run", query, error);
+    if (!runs || store_change(store, "UPDATE runs SET rerun_of = ?1 WHERE uid = ?2",
+                              TEXTS(original, json_text(runs->child, "uid")), error))
+        return runs;
+    cJSON_Delete(runs);
+    return NULL;
 }
 
 void run_release(struct run *run)

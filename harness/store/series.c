@@ -38,8 +38,28 @@ cJSON *series_main(struct store *store, const struct filter *filter, enum series
     return records_collect(store, "series", query, error);
 }
 
-bool series_best(struct store *store, sqlite3_stmt **query, int64_t series, const char *source_hash,
-                 cJSON **record, struct error *error)
+cJSON *series_latest(struct store *store, const struct filter *filter, int64_t limit, struct error *error)
+{
+    static const char sql[] =
+        "SELECT id AS series, workload, variant FROM index_series s WHERE" SERIES_MATCHES
+        "ORDER BY last_ok_at DESC LIMIT :limit";
+    sqlite3_stmt *query = filter_prepare(store, filter, sql, error);
+    query_bind_integer(query, ":limit", limit);
+    return records_collect(store, "series", query, error);
+}
+
+cJSON *series_workloads(struct store *store, const struct filter *filter, struct error *error)
+{
+    static const char sql[] =
+        "SELECT DISTINCT workload FROM index_series s WHERE last_ok_at IS NOT NULL AND" SERIES_MATCHES
+        "ORDER BY workload != :first, workload";
+    sqlite3_stmt *query = filter_prepare(store, filter, sql, error);
+    query_bind_text(query, ":first", workload_find(NULL, error)->name);
+    return records_collect(store, "workload", query, error);
+}
+
+bool series_best(struct store *store, int64_t series, const char *source_hash, cJSON **record,
+                 struct error *error)
 {
 #define OK_POINTS "index_points WHERE series = :series AND median_ms IS NOT NULL"
     static const char sql[] =
@@ -48,14 +68,44 @@ bool series_best(struct store *store, sqlite3_stmt **query, int64_t series, cons
         "    (SELECT source_hash FROM " OK_POINTS " AND source_hash = nullif(:hash, '')),"
         "    (SELECT source_hash FROM (SELECT source_hash, max(measured_at) FROM " OK_POINTS ")))"
         "  ORDER BY median_ms LIMIT 1)";
-    if (!*query)
-        *query = store_prepare(store, sql, NULL, error);
-    query_bind_integer(*query, ":series", series);
-    query_bind_text(*query, ":hash", source_hash);
-    bool ok = *query != NULL;
-    *record = store_next(store, *query, &ok, error) ? record_read(*query, "measurement") : NULL;
-    sqlite3_reset(*query);
+    sqlite3_stmt *query = store_keep(store, sql, error);
+    query_bind_integer(query, ":series", series);
+    query_bind_text(query, ":hash", source_hash);
+    bool ok = query != NULL;
+    *record = store_next(store, query, &ok, error) ? record_read(query, "measurement") : NULL;
+    sqlite3_reset(query);
     return ok;
+}
+
+cJSON *series_values(struct store *store, int64_t series, const char *source_hash, struct error *error)
+{
+    static const char sql[] =
+        "WITH tried AS (SELECT e.key AS name, e.value, m.id, m.median_ms, m.resident_ms"
+        "  FROM index_points p JOIN measurements m ON m.id = p.measurement, json_each(p.params) e"
+        "  WHERE p.series = :series AND p.source_hash = :hash AND p.median_ms IS NOT NULL)"
+        "SELECT name, value, m.median_ms, m.low_ms, m.high_ms, m.samples_ms, r.resident_ms"
+        "  FROM (SELECT name, value, id, min(median_ms) FROM tried GROUP BY 1, 2)"
+        "  JOIN (SELECT name, value, min(resident_ms) AS resident_ms FROM tried GROUP BY 1, 2) r USING "
+        "(name, "
+        "value)"
+        "  JOIN measurements m USING (id) ORDER BY name, m.median_ms";
+    sqlite3_stmt *query = store_prepare(store, sql, NULL, error);
+    query_bind_integer(query, ":series", series);
+    query_bind_text(query, ":hash", source_hash);
+    return records_collect(store, "value", query, error);
+}
+
+cJSON *series_versions(struct store *store, int64_t series, const struct filter *filter, struct error *error)
+{
+#define MATCHING_BATCHES "index_batches b WHERE series = :series AND" BATCH_MATCHES
+    static const char sql[] = /* inputs of other kinds than the latest do not compare */
+        "SELECT id AS batch, measured_at, git_commit || git_dirty || source_hash AS version "
+        "FROM " MATCHING_BATCHES
+        "  AND pattern = (SELECT pattern FROM (SELECT pattern, max(measured_at) FROM " MATCHING_BATCHES "))"
+        " ORDER BY version, measured_at DESC, id DESC";
+    sqlite3_stmt *query = filter_prepare(store, filter, sql, error);
+    query_bind_integer(query, ":series", series);
+    return records_collect(store, "batch", query, error);
 }
 
 const struct variant *variant_of_record(const cJSON *record)
@@ -82,7 +132,7 @@ bool batch_reader_open(struct batch_reader *reader, struct store *store, bool is
                       is_resident ? TIMES("resident_count, resident_ms, resident_low_ms, resident_high_ms")
                                   : TIMES("sample_count, median_ms, low_ms, high_ms"),
                       NULL, error);
-    return reader->query && store_execute(store, "BEGIN", error) &&
+    return reader->query && store_hold(store, error) &&
            store_query_integer(store, "SELECT max(id) + 1 FROM index_points", NULL, &reader->point_limit,
                                error);
 }
@@ -91,7 +141,7 @@ void batch_reader_close(struct batch_reader *reader)
 {
     sqlite3_finalize(reader->query);
     if (reader->store)
-        sqlite3_exec(reader->store->db, "COMMIT", NULL, NULL, NULL);
+        store_release(reader->store);
     *reader = (struct batch_reader){0};
 }
 

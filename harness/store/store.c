@@ -1,5 +1,6 @@
 #include "harness/store/store.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -92,6 +93,16 @@ bool store_execute(struct store *store, const char *sql, struct error *error)
     return sqlite3_exec(store->db, sql, NULL, NULL, NULL) == SQLITE_OK || store_fail(store, error);
 }
 
+bool store_hold(struct store *store, struct error *error)
+{
+    return store_execute(store, "BEGIN", error);
+}
+
+void store_release(struct store *store)
+{
+    sqlite3_exec(store->db, "COMMIT", NULL, NULL, NULL);
+}
+
 sqlite3_stmt *store_prepare(struct store *store, const char *sql, const char *const *texts,
                             struct error *error)
 {
@@ -104,6 +115,15 @@ sqlite3_stmt *store_prepare(struct store *store, const char *sql, const char *co
     store_fail(store, error);
     sqlite3_finalize(statement);
     return NULL;
+}
+
+sqlite3_stmt *store_keep(struct store *store, const char *sql, struct error *error)
+{
+    sqlite3_stmt **kept = store->kept;
+    while (*kept && !text_equal(sqlite3_sql(*kept), sql))
+        kept++;
+    assert(kept < store->kept + COUNT_OF(store->kept) - 1);
+    return *kept = *kept ? *kept : store_prepare(store, sql, NULL, error);
 }
 
 bool store_query_integer(struct store *store, const char *sql, const char *const *texts, int64_t *value,
@@ -234,8 +254,15 @@ struct store *store_open(const char *path, enum store_access access, struct erro
     return NULL;
 }
 
+bool store_allows_threads(const struct store *store)
+{
+    return !store->is_copy && sqlite3_threadsafe();
+}
+
 void store_close(struct store *store)
 {
+    for (size_t i = 0; store && i < COUNT_OF(store->kept); i++)
+        sqlite3_finalize(store->kept[i]);
     if (store)
         sqlite3_close_v2(store->db);
     free(store);

@@ -9,6 +9,7 @@
 struct store {
     sqlite3 *db;
     char path[PATH_MAX];
+    sqlite3_stmt *kept[8]; /* by store_keep */
     bool is_copy; /* a temporary database stands in for a log that is missing, or old and not to be changed */
 };
 
@@ -23,15 +24,25 @@ enum store_access {
 struct store *store_open(const char *path, enum store_access access, struct error *error);
 void store_close(struct store *store);
 
+/* True if another thread can open the same log. */
+bool store_allows_threads(const struct store *store);
+
 /* Turns SQLite's latest failure into an error that names the log and the fix. It returns false. */
 bool store_fail(struct store *store, struct error *error);
 
 bool store_execute(struct store *store, const char *sql, struct error *error);
 
+/* Between these, the log stands still for this reader. */
+bool store_hold(struct store *store, struct error *error);
+void store_release(struct store *store);
+
 /* Prepares a statement and binds `texts` (ended by NULL; may be NULL) to ?1, ?2, ... */
 sqlite3_stmt *store_prepare(struct store *store, const char *sql, const char *const *texts,
                             struct error *error);
 #define TEXTS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* The same for one that runs many times. The store keeps it, and the caller resets it after each use. */
+sqlite3_stmt *store_keep(struct store *store, const char *sql, struct error *error);
 
 /* Runs a statement that returns no rows. */
 bool store_change(struct store *store, const char *sql, const char *const *texts, struct error *error);

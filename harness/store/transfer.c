@@ -27,10 +27,11 @@ static bool visit_kind(struct store *store, const struct record_kind *kind, reco
 
 static bool visit_log(struct store *store, record_visitor *visit, void *context, struct error *error)
 {
-    bool ok = store_execute(store, "BEGIN", error); /* one snapshot for all tables */
+    bool ok = store_hold(store, error);
     for (const struct record_kind *kind = record_kinds; ok && kind->name; kind++)
         ok = visit_kind(store, kind, visit, context, error);
-    return ok && store_execute(store, "COMMIT", error);
+    store_release(store);
+    return ok;
 }
 
 bool store_export(struct store *store, FILE *stream, struct error *error)

@@ -1,14 +1,13 @@
 #include "harness/base/text.h"
-#include "harness/cli/selecting.h"
+#include "harness/cli/flags.h"
+#include "harness/cli/output.h"
 #include "harness/report/winners.h"
+#include "harness/store/latest.h"
 
 static bool print_json(const cJSON *winners, FILE *stream, struct error *error)
 {
-    const cJSON *winner;
-    cJSON_ArrayForEach (winner, winners)
-        if (!json_print_line(stream, winner, error))
-            return false;
-    return true;
+    (void)stream;
+    return print_json_lines(winners, error);
 }
 
 static bool print_table(const cJSON *winners, FILE *stream, struct error *error)
@@ -34,17 +33,18 @@ static bool best(const struct invocation *invocation, struct error *error)
         f++;
     if (f == COUNT_OF(FORMATS))
         return FAIL(error, ERROR_INPUT, "unknown format \"%s\"; use table, json, flags or header", format);
-    struct selection selection;
-    struct device_info device;
+    struct filter filter;
     enum objective objective;
     if (!objective_find(option_text(invocation, "objective"), &objective, error) ||
-        !selection_from_options(invocation, &selection, &device, error))
+        !flags_filter(invocation, &filter, error))
         return false;
-    cJSON *records = selection_latest(&selection, error),
+    struct store *store = store_open(option_text(invocation, "db"), STORE_READ, error);
+    cJSON *records = store ? measurements_latest(store, &filter, error) : NULL,
           *winners = records ? winners_find(records, objective) : NULL;
     bool ok = records && (winners || FAIL_MEMORY(error)) && FORMATS[f].print(winners, stdout, error);
     cJSON_Delete(winners);
     cJSON_Delete(records);
+    store_close(store);
     return ok;
 }
 

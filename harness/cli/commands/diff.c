@@ -6,15 +6,6 @@
 #include "harness/cli/flags.h"
 #include "harness/run/live.h"
 
-/* Leaves *value alone if the option is not given. */
-static bool read_positive(const struct invocation *invocation, const char *name, double *value,
-                          struct error *error)
-{
-    return option_number(invocation, name, value, error) &&
-           (*value > 0 || FAIL(error, ERROR_INPUT, "--%s is \"%s\"; give a number above 0", name,
-                               option_text(invocation, name)));
-}
-
 static bool read_threshold(const struct invocation *invocation, double *threshold, struct error *error)
 {
     const char *name = option_is_given(invocation, "fail-slower") ? "fail-slower" : "threshold",
@@ -117,8 +108,8 @@ static bool read_live_request(const struct invocation *invocation, struct live_r
         ok = is_taken[i] || FAIL(error, ERROR_INPUT, "neither variant has a parameter %s; see `harness list`",
                                  settings.items[i].name);
     return ok && device_id_check(request->device_id, error) &&
-           read_positive(invocation, "sample-seconds", &request->sample_seconds, error) &&
-           read_positive(invocation, "timeout", &request->timeout_seconds, error);
+           option_seconds(invocation, "sample-seconds", &request->sample_seconds, error) &&
+           option_seconds(invocation, "timeout", &request->timeout_seconds, error);
 }
 
 static bool diff_live(const struct invocation *invocation, double threshold, struct diff_display *display,

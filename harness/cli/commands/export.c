@@ -1,22 +1,19 @@
 #include "harness/base/text.h"
-#include "harness/cli/selecting.h"
+#include "harness/cli/flags.h"
 #include "harness/exchange/writers.h"
 #include "harness/store/transfer.h"
 
-static bool write_lines(const struct selection *selection, FILE *stream, struct error *error)
+static bool write_lines(struct store *store, const struct filter *filter, FILE *stream, struct error *error)
 {
-    if (selection_is_partial(selection))
-        return selection_visit(selection, (record_visitor *[]){record_print, NULL}, stream, error);
-    struct store *store = store_open(selection->db_path, STORE_READ, error);
-    bool ok = store && store_export(store, stream, error);
-    store_close(store);
-    return ok;
+    return filter_narrows_series(filter)
+               ? measurements_visit(store, filter, (record_visitor *[]){record_print, NULL}, stream, error)
+               : store_export(store, stream, error);
 }
 
 /* A format either streams every measurement, or is one document of each point's latest. */
 static const struct {
     const char *name;
-    bool (*stream)(const struct selection *selection, FILE *stream, struct error *error);
+    bool (*stream)(struct store *store, const struct filter *filter, FILE *stream, struct error *error);
     bool (*write)(const cJSON *records, FILE *stream, struct error *error);
 } FORMATS[] = {{"jsonl", .stream = write_lines},
                {"csv", .stream = write_csv},
@@ -31,15 +28,15 @@ static bool export_log(const struct invocation *invocation, struct error *error)
         f++;
     if (f == COUNT_OF(FORMATS))
         return FAIL(error, ERROR_INPUT, "unknown format \"%s\"; use jsonl, csv, t4 or kernel-tuner", format);
-    struct selection selection;
-    struct device_info device;
-    if (!selection_from_options(invocation, &selection, &device, error))
-        return false;
-    if (FORMATS[f].stream)
-        return FORMATS[f].stream(&selection, stdout, error);
-    cJSON *records = selection_latest(&selection, error);
-    bool ok = records && FORMATS[f].write(records, stdout, error);
+    struct filter filter;
+    struct store *store = flags_filter(invocation, &filter, error)
+                              ? store_open(option_text(invocation, "db"), STORE_READ, error)
+                              : NULL;
+    cJSON *records = store && FORMATS[f].write ? measurements_latest(store, &filter, error) : NULL;
+    bool ok = FORMATS[f].write ? records && FORMATS[f].write(records, stdout, error)
+                               : store && FORMATS[f].stream(store, &filter, stdout, error);
     cJSON_Delete(records);
+    store_close(store);
     return ok;
 }
 

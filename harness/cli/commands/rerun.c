@@ -1,20 +1,18 @@
 #include <stdlib.h>
 
+#include "harness/base/ranks.h"
 #include "harness/base/text.h"
 #include "harness/cli/diff_display.h"
 #include "harness/cli/output.h"
 #include "harness/cli/sweep_display.h"
 #include "harness/report/changes.h"
-#include "harness/run/recorder.h"
-#include "harness/store/records.h"
-#include "harness/store/series.h"
+#include "harness/run/rerun.h"
 
 enum { WORDS_MAX = 2 * GIVEN_OPTIONS_MAX };
 
-struct rerun {
+struct repeat {
     const struct invocation *invocation;
-    struct store *store;
-    cJSON *run, *provenance;
+    struct rerun logged;
 
     /* A sweep is repeated from its logged experiment, anything else from its command line. */
     struct experiment *experiment;
@@ -23,22 +21,14 @@ struct rerun {
     const char *words[WORDS_MAX + 16];
 };
 
-static bool has_option(const struct command *command, const char *name)
-{
-    for (const struct option *option = command->options; option && option->name; option++)
-        if (text_equal(option->name, name))
-            return true;
-    return false;
-}
-
-static bool parse_words(struct rerun *rerun, struct error *error)
+static bool parse_words(struct repeat *rerun, struct error *error)
 {
     free(rerun->repeated.operands);
     return invocation_parse(&rerun->repeated, rerun->word_count, (char **)rerun->words, error);
 }
 
 /* It goes after the logged options, so that it overrules them. */
-static void add_word(struct rerun *rerun, const char *word)
+static void add_word(struct repeat *rerun, const char *word)
 {
     int at = rerun->word_count++;
     for (int i = at - 1; i > 0; i--)
@@ -48,41 +38,38 @@ static void add_word(struct rerun *rerun, const char *word)
     rerun->words[at] = word;
 }
 
-static void add_option(struct rerun *rerun, const char *flag, const char *value)
+static void add_option(struct repeat *rerun, const char *flag, const char *value)
 {
-    if (value && has_option(rerun->repeated.command, flag + 2)) {
+    if (value && command_has_option(rerun->repeated.command, flag + 2)) {
         add_word(rerun, flag);
         add_word(rerun, value);
     }
 }
 
-static bool prepare_command(struct rerun *rerun, struct error *error)
+static bool prepare_command(struct repeat *rerun, struct error *error)
 {
     const struct invocation *invocation = rerun->invocation;
     const struct command *command = rerun->repeated.command;
-    if (!has_option(command, "fresh") && !option_is_given(&rerun->repeated, "live"))
+    if (!command_has_option(command, "fresh") && !option_is_given(&rerun->repeated, "live"))
         return FAIL(error, ERROR_INPUT, "that run's command, %s, does not measure; it cannot be repeated",
                     command->name);
     struct run_labels labels = flags_labels(invocation);
     add_word(rerun, "--db");
-    add_word(rerun, rerun->store->path);
+    add_word(rerun, rerun->logged.store->path);
     add_option(rerun, "--device", option_text(invocation, "device"));
     add_option(rerun, "--tag", labels.tag ? labels.tag : "");
     add_option(rerun, "--note", labels.note ? labels.note : "");
-    if (has_option(command, "fresh"))
+    if (command_has_option(command, "fresh"))
         add_word(rerun, "--fresh");
     if (option_is_given(invocation, "json"))
         add_word(rerun, "--json");
     return parse_words(rerun, error);
 }
 
-/* "all" may mean more variants today than it did. */
-static bool prepare_experiment(struct rerun *rerun, struct error *error)
+static bool prepare_experiment(struct repeat *rerun, struct error *error)
 {
-    cJSON *definition = cJSON_Duplicate(json_member(rerun->run, "experiment"), true);
-    const cJSON *variants = json_member(json_member(rerun->run, "totals"), "variants"), *culprit;
-    if (json_member(rerun->run, "finished_at") && cJSON_GetArraySize(variants) > 0)
-        json_set(definition, "variants", cJSON_Duplicate(variants, true));
+    cJSON *definition = rerun_definition(&rerun->logged);
+    const cJSON *culprit;
     if (flags_apply(rerun->invocation, definition, error))
         rerun->experiment = experiment_create(definition, &culprit, error);
     cJSON_Delete(definition);
@@ -91,11 +78,11 @@ static bool prepare_experiment(struct rerun *rerun, struct error *error)
     return rerun->experiment != NULL;
 }
 
-static bool prepare(struct rerun *rerun, struct error *error)
+static bool prepare(struct repeat *rerun, struct error *error)
 {
     const cJSON *word;
     rerun->words[rerun->word_count++] = "harness";
-    cJSON_ArrayForEach (word, json_member(rerun->run, "command"))
+    cJSON_ArrayForEach (word, json_member(rerun->logged.run, "command"))
         if (cJSON_IsString(word) && rerun->word_count < WORDS_MAX)
             rerun->words[rerun->word_count++] = word->valuestring;
     if (rerun->word_count == 1)
@@ -108,16 +95,17 @@ static bool prepare(struct rerun *rerun, struct error *error)
                                                                 : prepare_command(rerun, error);
 }
 
-static bool print_changes(const struct rerun *rerun, const cJSON *now, struct error *error)
+/* Takes `now`. NULL is a failure that has set the error. */
+static bool print_changes(const struct repeat *rerun, cJSON *now, struct error *error)
 {
-    cJSON *changes = now ? changes_between(rerun->store, rerun->provenance, now, error) : NULL;
+    cJSON *changes = now ? changes_between(rerun->logged.store, rerun->logged.provenance, now, error) : NULL;
     bool is_json = option_is_given(rerun->invocation, "json"),
          ok = changes && (!is_json || print_json_lines(changes, error));
     if (ok && !is_json) {
         printf(changes->child
                    ? "Since run %s, these differ:\n"
                    : "Since run %s, nothing differs in source, device, driver, compiler, flags or commit.\n",
-               short_uid(json_text(rerun->run, "uid")).text);
+               short_uid(json_text(rerun->logged.run, "uid")).text);
         const cJSON *change;
         cJSON_ArrayForEach (change, changes) {
             char label[256], text[1024];
@@ -130,77 +118,47 @@ static bool print_changes(const struct rerun *rerun, const cJSON *now, struct er
         }
     }
     cJSON_Delete(changes);
-    return ok;
-}
-
-static bool predict(const struct rerun *rerun, struct error *error)
-{
-    const char *device_id =
-        rerun->experiment ? rerun->experiment->device_id : option_text(&rerun->repeated, "device");
-    cJSON *now = cJSON_CreateArray();
-    bool ok = true;
-    for (const cJSON *then = rerun->provenance->child; ok && then; then = then->next) {
-        const struct variant *variant = variant_of_record(then);
-        struct device_info device;
-        ok = variant ? device_find(device_id ? device_id : "auto", variant->backends, &device, error)
-                     : FAIL(error, ERROR_INPUT,
-                            "%s is not built in, so only running it shows what differs; leave out --dry-run",
-                            json_text(then, "variant"));
-        cJSON *row = record_excerpt(then, "provenance", TEXTS("workload", "variant"));
-        cJSON_AddItemToArray(now, row);
-        if (ok) {
-            cJSON_AddStringToObject(row, "device", device.name);
-            provenance_add(row, variant, &device);
-        }
-    }
-    ok = ok && print_changes(rerun, now, error);
     cJSON_Delete(now);
     return ok;
 }
 
-static bool compare_with(const struct rerun *rerun, const char *uid, struct error *error)
+static bool compare_with(const struct repeat *rerun, const char *uid, struct error *error)
 {
     struct diff_display display = {.is_json = option_is_given(rerun->invocation, "json")};
     struct diff_request request = {.threshold = DEFAULT_THRESHOLD,
                                    .limit = display.is_json ? 0 : DIFF_DEFAULT_LIMIT};
-    const char *const *uids = TEXTS(json_text(rerun->run, "uid"), uid);
+    const char *const *uids = TEXTS(json_text(rerun->logged.run, "uid"), uid);
     for (int i = 0; i < 2; i++) {
         text_copy(request.sides[i].value, sizeof request.sides[i].value, uids[i]);
         text_format(request.sides[i].label, sizeof request.sides[i].label, "run %s", short_uid(uids[i]).text);
     }
-    bool has_times = json_number(json_member(rerun->run, "totals"), "ok") > 0;
+    bool has_times = json_number(json_member(rerun->logged.run, "totals"), "ok") > 0;
     const char *gap = display.is_json ? "" : "\n";
-    cJSON *now = runs_provenance(rerun->store, uid, error);
     fputs(gap, stdout);
-    bool ok = store_change(rerun->store, "UPDATE runs SET rerun_of = ?1 WHERE uid = ?2", uids, error) &&
-              print_changes(rerun, now, error);
+    bool ok = print_changes(rerun, runs_provenance(rerun->logged.store, uid, error), error);
     if (ok && has_times) {
         fputs(gap, stdout);
-        ok = diff_run(rerun->store, &request, diff_display_row, &display, error);
+        ok = diff_run(rerun->logged.store, &request, diff_display_row, &display, error);
     }
     diff_display_clear(&display);
-    cJSON_Delete(now);
     return ok;
 }
 
 /* A repeat that fails is compared too: what differs may be the reason. */
-static bool repeat(const struct rerun *rerun, struct error *error)
+static bool repeat(const struct repeat *rerun, struct error *error)
 {
     const struct invocation *invocation = rerun->experiment ? rerun->invocation : &rerun->repeated;
     struct run_labels labels = flags_labels(invocation);
-    labels.rerun_of = json_text(rerun->run, "uid");
-    int64_t last_id = 0;
-    if (!store_query_integer(rerun->store, "SELECT max(id) FROM runs", NULL, &last_id, error))
-        return false;
+    labels.rerun_of = json_text(rerun->logged.run, "uid");
     bool ok = rerun->experiment ? sweep_display(invocation, rerun->experiment, labels, error)
                                 : invocation->command->run(invocation, error);
-
+    if (ranks_self().rank > 0)
+        return ok;
     struct error later, *report = ok ? error : &later;
-    sqlite3_stmt *query = store_prepare(
-        rerun->store, "SELECT uid FROM runs WHERE id > :id AND command = :command LIMIT 1", NULL, report);
-    query_bind_integer(query, ":id", last_id);
-    query_bind_json(query, ":command", invocation_to_json(invocation));
-    cJSON *runs = records_collect(rerun->store, "run", query, report);
+    cJSON *command = invocation_to_json(invocation);
+    cJSON *runs =
+        run_mark_repeat(rerun->logged.store, rerun->logged.run_count, command, labels.rerun_of, report);
+    cJSON_Delete(command);
     ok = runs && (!runs->child || compare_with(rerun, json_text(runs->child, "uid"), report)) && ok;
     cJSON_Delete(runs);
     return ok;
@@ -209,17 +167,17 @@ static bool repeat(const struct rerun *rerun, struct error *error)
 static bool rerun(const struct invocation *invocation, struct error *error)
 {
     bool is_dry = option_is_given(invocation, "dry-run");
-    struct rerun state = {.invocation = invocation};
-    state.store = store_open(option_text(invocation, "db"), is_dry ? STORE_READ : STORE_WRITE, error);
-    state.run = state.store ? runs_find(state.store, invocation->operands[0], error) : NULL;
-    state.provenance = state.run ? runs_provenance(state.store, json_text(state.run, "uid"), error) : NULL;
-    bool ok = state.provenance && prepare(&state, error) &&
-              (is_dry ? predict(&state, error) : repeat(&state, error));
+    struct repeat state = {.invocation = invocation};
+    bool ok = rerun_open(&state.logged, option_text(invocation, "db"), is_dry ? STORE_READ : STORE_WRITE,
+                         invocation->operands[0], error) &&
+              prepare(&state, error);
+    const char *device_id =
+        state.experiment ? state.experiment->device_id : option_text(&state.repeated, "device");
+    ok = ok && (is_dry ? print_changes(&state, rerun_predict(&state.logged, device_id, error), error)
+                       : repeat(&state, error));
     experiment_destroy(state.experiment);
     free(state.repeated.operands);
-    cJSON_Delete(state.provenance);
-    cJSON_Delete(state.run);
-    store_close(state.store);
+    rerun_close(&state.logged);
     return ok;
 }
 

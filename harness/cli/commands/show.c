@@ -33,42 +33,40 @@ static void print_heading(const cJSON *run)
     free(command);
 }
 
-static void add_measurement(struct sheet *sheet, const cJSON *record, bool names_device)
+struct listing {
+    struct sheet sheet;
+    bool names_device;
+};
+
+static bool add_measurement(cJSON *record, void *context, struct error *error)
 {
+    struct listing *listing = context;
+    struct sheet *sheet = &listing->sheet;
+    (void)error;
     char interval[64] = "";
     if (json_member(record, "low_ms"))
         text_format(interval, sizeof interval, "%.4g to %.4g", json_number(record, "low_ms"),
                     json_number(record, "high_ms"));
     cell_text(sheet, record, "variant");
-    sheet_cell(sheet, "%s", names_device ? device_label(record).text : "");
+    sheet_cell(sheet, "%s", listing->names_device ? device_label(record).text : "");
     cell_values(sheet, record, "shape");
     cell_values(sheet, record, "params");
     cell_text(sheet, record, "status");
     sheet_cell(sheet, "%s", interval);
     cells_speed(sheet, record);
     sheet_cell(sheet, "%.200s", json_text(record, "message"));
+    return true;
 }
 
-static bool print_measurements(struct store *store, const cJSON *run, bool is_json, struct error *error)
+static bool print_measurements(struct store *store, const cJSON *run, struct error *error)
 {
-    bool names_device = cJSON_GetArraySize(json_member(json_member(run, "totals"), "devices")) > 1;
-    struct sheet sheet = {0};
-    cells_text_columns(&sheet, TEXTS("Variant", "Device", "Shape", "Parameters", "Status"));
-    cells_number_columns(&sheet, TEXTS("95% interval, ms", "Time, ms", "Rate", "Resident, ms"));
-    sheet_text_column(&sheet, "Message");
-    sqlite3_stmt *query = store_prepare(store, "SELECT * FROM measurements WHERE run = ?1 ORDER BY id",
-                                        TEXTS(json_text(run, "uid")), error);
-    bool ok = query != NULL;
-    while (store_next(store, query, &ok, error)) {
-        cJSON *record = record_read(query, "measurement");
-        if (is_json)
-            ok = json_print_line(stdout, record, error);
-        else
-            add_measurement(&sheet, record, names_device);
-        cJSON_Delete(record);
-    }
-    sqlite3_finalize(query);
-    return print_sheet(&sheet, error) && ok;
+    struct listing listing = {.names_device =
+                                  cJSON_GetArraySize(json_member(json_member(run, "totals"), "devices")) > 1};
+    cells_text_columns(&listing.sheet, TEXTS("Variant", "Device", "Shape", "Parameters", "Status"));
+    cells_number_columns(&listing.sheet, TEXTS("95% interval, ms", "Time, ms", "Rate", "Resident, ms"));
+    sheet_text_column(&listing.sheet, "Message");
+    bool ok = run_visit(store, json_text(run, "uid"), add_measurement, &listing, error);
+    return print_sheet(&listing.sheet, error) && ok;
 }
 
 static void print_outcome(const cJSON *outcome)
@@ -98,7 +96,7 @@ static bool print_whole(struct store *store, const cJSON *run, const cJSON *prov
     if (!print_sheet(&sheet, error))
         return false;
     sheet_of_sources(&sheet, provenance);
-    if (!print_sheet(&sheet, error) || !print_measurements(store, run, false, error))
+    if (!print_sheet(&sheet, error) || !print_measurements(store, run, error))
         return false;
     print_outcome(json_member(run, "outcome"));
     return true;
@@ -151,7 +149,8 @@ static bool show(const struct invocation *invocation, struct error *error)
     if (ok && option_is_given(invocation, "sources"))
         ok = print_sources(store, provenance, is_json, error);
     else if (ok && is_json)
-        ok = json_print_line(stdout, run, error) && print_measurements(store, run, true, error);
+        ok = json_print_line(stdout, run, error) &&
+             run_visit(store, json_text(run, "uid"), record_print, stdout, error);
     else if (ok)
         ok = print_whole(store, run, provenance, error);
     cJSON_Delete(provenance);

@@ -13,14 +13,6 @@
 #include "harness/run/warm_start.h"
 #include "harness/spec/spec.h"
 
-static bool read_seconds(const struct invocation *invocation, const char *name, double *seconds,
-                         struct error *error)
-{
-    return option_number(invocation, name, seconds, error) &&
-           ((*seconds > 0 && *seconds <= 1e6) ||
-            FAIL(error, ERROR_INPUT, "--%s must be above 0 and at most 1000000", name));
-}
-
 static bool read_options(const struct invocation *invocation, struct tuning *tuning, struct error *error)
 {
     int64_t seed = 1, jobs = -1;
@@ -35,8 +27,8 @@ static bool read_options(const struct invocation *invocation, struct tuning *tun
     bool ok = (tuning->strategy || !option_is_given(invocation, "strategy")) &&
               option_integer(invocation, "seed", 0, JSON_MAX_INTEGER, &seed, error) &&
               option_integer(invocation, "jobs", 0, 256, &jobs, error) &&
-              read_seconds(invocation, "sample-seconds", &tuning->recorder.sample_seconds, error) &&
-              read_seconds(invocation, "timeout", &tuning->recorder.timeout_seconds, error) &&
+              option_seconds(invocation, "sample-seconds", &tuning->recorder.sample_seconds, error) &&
+              option_seconds(invocation, "timeout", &tuning->recorder.timeout_seconds, error) &&
               objective_find(option_text(invocation, "objective"), &tuning->objective, error) &&
               device_id_check(tuning->device_id, error) &&
               convergence_check_path(option_text(invocation, "plot"), error);
@@ -164,13 +156,13 @@ static bool tune_variant(const struct invocation *invocation, struct tuning tuni
     struct experiment *experiment = flags_experiment(invocation, NULL, error);
     bool ok = experiment && subject_from_experiment(&subject, experiment, error);
     if (ok && option_is_given(invocation, "dry-run")) {
-        ok = print_space(invocation, &subject.space, error);
+        ok = print_space(invocation, subject.experiment->spaces, error);
     } else if (ok) {
         subject_apply(&subject, &tuning);
         ok = fixture_check_size(experiment->workload, experiment->shapes, error) &&
              search(invocation, tuning, cJSON_Duplicate(experiment->definition, true), error);
     }
-    space_release(&subject.space);
+    experiment_destroy(subject.experiment);
     experiment_destroy(experiment);
     return ok;
 }
@@ -254,14 +246,7 @@ static const struct option options[] = {
     {"plot", "FILE", "draw the convergence, as .svg or .png", 0},
     {"dry-run", NULL, "check the spec and count its points, and run nothing", 0},
     OPTION_WORKLOAD,
-    {"pattern", "NAME", "the kind of input (see `harness list`)", 0},
-    OPTION_DEVICE,
-    OPTION_SEED,
-    {"sample-seconds", "SECONDS", "the limit for each kind of timing of a point (default 0.1)", 0},
-    OPTION_TIMEOUT,
-    OPTION_TAG,
-    OPTION_NOTE,
-    {"fresh", NULL, "do not resume an unfinished run", 0},
+    OPTIONS_OF_RUNS,
     OPTION_DB,
     OPTION_JSON,
     {0},
