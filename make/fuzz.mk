@@ -18,7 +18,7 @@ $(BUILD)/fuzz/readers: $(wildcard harness/recording/*.h) $(addprefix harness/rec
 
 $(BUILD)/fuzz/expression: FUZZ_FLAGS := -lcjson -lcrypto
 $(BUILD)/fuzz/expression: $(wildcard harness/space/*.h harness/space/expression_*.c) harness/space/datum.c \
-    $(addprefix harness/base/,digest.c files.c json.c leftovers.c output.c)
+    $(addprefix harness/base/,declared.c digest.c files.c json.c leftovers.c output.c)
 
 $(FUZZERS): $(BUILD)/fuzz/%: tests/fuzz/%.c harness/base/error.c harness/base/text.c
 	@echo "link $@"

@@ -22,8 +22,9 @@ void *cache_load(const struct digest *key, const char *kind)
     char path[PATH_MAX];
     struct error ignored;
     size_t size_bytes;
-    char *entry =
-        find_path(key, kind, path) ? file_read(path, ENTRY_LIMIT_BYTES, &size_bytes, &ignored) : NULL;
+    FILE *file = find_path(key, kind, path) ? fopen(path, "rbe") : NULL; /* unprotected: it may be replaced */
+    char *entry = file ? file_read_rest(file, path, ENTRY_LIMIT_BYTES, &size_bytes, &ignored) : NULL;
+    file_close(file);
     if (entry && size_bytes > sizeof(struct digest)) {
         size_t data_bytes = size_bytes - sizeof(struct digest);
         if (text_equal(digest_of(entry, data_bytes).text, entry + data_bytes))

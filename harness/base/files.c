@@ -1,6 +1,8 @@
 #include "harness/base/files.h"
 
 #include <errno.h>
+#include <pthread.h>
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -8,8 +10,58 @@
 #include "harness/base/output.h"
 #include "harness/base/text.h"
 
+static void *inputs; /* a tree of search.h, of real paths */
+static pthread_mutex_t inputs_lock = PTHREAD_MUTEX_INITIALIZER;
+
+const char *file_place(const char *path)
+{
+    return text_equal(path, "-") ? "/dev/stdin" : path;
+}
+
+const char *file_ending(const char *path)
+{
+    const char *dot = strrchr(basename(path), '.');
+    return dot ? dot + 1 : "";
+}
+
+bool file_protect(const char *path, struct error *error)
+{
+    char *real_path = realpath(file_place(path), NULL);
+    if (!real_path) /* a pipe, or a fault that the reader will name */
+        return true;
+    pthread_mutex_lock(&inputs_lock);
+    char **node = tsearch(real_path, &inputs, text_compare);
+    if (!node || *node != real_path)
+        free(real_path);
+    pthread_mutex_unlock(&inputs_lock);
+    return node || FAIL_MEMORY(error);
+}
+
+struct question {
+    const char *path;
+    bool is_input;
+};
+
+static void ask_input(const void *node, VISIT visit, void *context)
+{
+    struct question *question = context;
+    if (visit == postorder || visit == leaf)
+        question->is_input |= file_is_same(*(char *const *)node, question->path);
+}
+
+bool file_is_protected(const char *path)
+{
+    struct question question = {path, false};
+    pthread_mutex_lock(&inputs_lock);
+    twalk_r(inputs, ask_input, &question);
+    pthread_mutex_unlock(&inputs_lock);
+    return question.is_input;
+}
+
 FILE *file_open(const char *path, struct error *error)
 {
+    if (!file_protect(path, error))
+        return NULL;
     if (text_equal(path, "-"))
         return stdin;
     struct stat status;

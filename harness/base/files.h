@@ -6,9 +6,19 @@
 
 #include "harness/base/error.h"
 
-/* Opens a file for reading, or standard input for "-". A directory is an error. */
+/* Opens a file for reading, or standard input for "-", and protects it. A directory is an error. */
 FILE *file_open(const char *path, struct error *error);
 void file_close(FILE *file);
+
+/* From now on no output replaces this input. A reader that does not use file_open calls it. */
+bool file_protect(const char *path, struct error *error);
+bool file_is_protected(const char *path);
+
+/* The path of an input: /dev/stdin for "-". */
+const char *file_place(const char *path);
+
+/* What follows the last dot of a file's name, or "". */
+const char *file_ending(const char *path);
 
 /* Reads a file of at most limit_bytes. The caller frees the result, which has a terminating zero. */
 char *file_read(const char *path, size_t limit_bytes, size_t *size_bytes, struct error *error);

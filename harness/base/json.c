@@ -148,12 +148,27 @@ void json_set(cJSON *object, const char *key, cJSON *item)
         cJSON_Delete(item);
 }
 
+void json_write_text(FILE *stream, const char *json)
+{
+    const char *plain = json;
+    for (int length = 1; *json; json += length, length = 1) {
+        int32_t character = (uint8_t)*json < 0x7F ? ' ' : text_character(json, &length);
+        if (character != TEXT_NOT_UTF8 && !text_is_control(character))
+            continue;
+        fwrite(plain, 1, (size_t)(json - plain), stream);
+        fprintf(stream, "\\u%04x", character == TEXT_NOT_UTF8 ? 0xFFFD : (unsigned)character);
+        plain = json + length;
+    }
+    fputs(plain, stream);
+}
+
 bool json_print_line(FILE *stream, const cJSON *item, struct error *error)
 {
     char *line = cJSON_PrintUnformatted(item);
     if (!line)
         return FAIL_MEMORY(error);
-    bool ok = fprintf(stream, "%s\n", line) >= 0 && fflush(stream) == 0;
+    json_write_text(stream, line);
+    bool ok = fputc('\n', stream) != EOF && fflush(stream) == 0;
     if (!ok)
         FAIL(error, ERROR_SYSTEM, "cannot write the output: %s", strerror(errno));
     free(line);

@@ -38,5 +38,8 @@ cJSON *json_figure(double value);
 /* Sets a member, replacing any earlier one. The object takes the item. */
 void json_set(cJSON *object, const char *key, cJSON *item);
 
-/* Writes one line and flushes it. */
+/* Writes printed JSON as UTF-8 that is safe on a terminal. A byte that is not UTF-8 becomes U+FFFD. */
+void json_write_text(FILE *stream, const char *json);
+
+/* Writes one line in that way, and flushes it. */
 bool json_print_line(FILE *stream, const cJSON *item, struct error *error);

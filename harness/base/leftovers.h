@@ -1,5 +1,7 @@
-/* Temporary files that a signal must not leave behind. */
+/* Temporary files and folders, which a signal must not leave behind. */
 #pragma once
+
+#include <limits.h>
 
 #include "harness/base/error.h"
 
@@ -10,6 +12,10 @@ void leftovers_watch_signals(void);
 void leftovers_watch_mapped_inputs(void);
 
 bool leftover_add(const char *path, struct error *error);
+bool leftover_is_added(const char *path);
 
-/* Removes the file, if it is still there, and forgets it. */
+/* Removes the file, or the folder with all that it holds, if it is still there, and forgets it. */
 void leftover_remove(const char *path);
+
+/* Makes a private folder in $TMPDIR, and adds it. */
+bool leftover_make_folder(char path[PATH_MAX], struct error *error);

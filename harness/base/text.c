@@ -38,16 +38,93 @@ void text_list(char *buffer, size_t size, const char *item)
     text_append(buffer, size, "%s%s", buffer[0] ? ", " : "", item);
 }
 
+int32_t text_character(const char *text, int *length)
+{
+    static const int32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    uint8_t first = (uint8_t)text[0];
+    int bytes = first >= 0xF0 ? 4 : first >= 0xE0 ? 3 : 2;
+    int32_t character = first & 0xFF >> bytes;
+    *length = 1;
+    if (first < 0xC0)
+        return first < 0x80 ? first : TEXT_NOT_UTF8;
+    for (int i = 1; i < bytes; i++) {
+        if ((text[i] & 0xC0) != 0x80)
+            return TEXT_NOT_UTF8;
+        character = character << 6 | (text[i] & 0x3F);
+    }
+    if (character < least[bytes] || character > 0x10FFFF || (character >= 0xD800 && character <= 0xDFFF))
+        return TEXT_NOT_UTF8;
+    *length = bytes;
+    return character;
+}
+
+bool text_is_control(int32_t character)
+{
+    return (character >= 0 && character < ' ') || (character >= 0x7F && character <= 0x9F) ||
+           (character >= 0x2028 && character <= 0x202E) || (character >= 0x2066 && character <= 0x2069);
+}
+
+bool text_is_utf8(const char *text)
+{
+    for (int length; *text; text += length)
+        if (text_character(text, &length) == TEXT_NOT_UTF8)
+            return false;
+    return true;
+}
+
+/* The length of the first character, and what is shown in its place, or 0. */
+static char stand_in(const char *text, int *length)
+{
+    int32_t character = text_character(text, length);
+    return character == TEXT_NOT_UTF8 ? '?' : text_is_control(character) ? ' ' : '\0';
+}
+
 void text_flatten(char *text)
 {
-    for (; *text; text++)
-        if (iscntrl((unsigned char)*text))
-            *text = ' ';
+    char *end = text;
+    for (int length; *text; text += length) {
+        char other = stand_in(text, &length);
+        for (int i = 0; i < (other ? 1 : length); i++)
+            *end++ = (char)(other ? other : text[i]);
+    }
+    *end = '\0';
+}
+
+struct shown_text text_shown(const char *text)
+{
+    struct shown_text shown;
+    text_copy(shown.text, sizeof shown.text, text);
+    text_flatten(shown.text);
+    return shown;
+}
+
+void text_print(FILE *stream, const char *text)
+{
+    for (int length; *text; text += length) {
+        char other = stand_in(text, &length);
+        if (other && *text != '\t' && *text != '\n' && !text_starts_with(text, "\r\n"))
+            fputc(other, stream);
+        else
+            fwrite(text, 1, (size_t)length, stream);
+    }
 }
 
 bool text_equal(const char *a, const char *b)
 {
     return a && b && strcmp(a, b) == 0;
+}
+
+int text_compare(const void *a, const void *b)
+{
+    return strcmp(a, b);
+}
+
+bool text_is_among(const char *word, const char *list)
+{
+    for (size_t length; (length = strcspn(list, " ")) > 0; list += length + (list[length] == ' '))
+        if (strncasecmp(word, list, length) == 0 && !word[length])
+            return true;
+    return false;
 }
 
 bool text_starts_with(const char *text, const char *prefix)

@@ -1,6 +1,8 @@
 /* Strings in fixed buffers. Every function truncates to fit and always terminates. */
 #pragma once
 
+#include <stdio.h>
+
 #include "harness/base/common.h"
 
 void text_copy(char *buffer, size_t size, const char *text);
@@ -10,12 +12,28 @@ void text_append(char *buffer, size_t size, const char *format, ...) PRINTF_LIKE
 /* Appends an item to a list separated by ", ". */
 void text_list(char *buffer, size_t size, const char *item);
 
-/* Replaces line breaks and other control characters with spaces. */
+/* Users' text stays text. These turn what a terminal would obey (control characters, and marks that reverse
+ * the direction of writing) into spaces, and bytes that are not UTF-8 into question marks. */
 void text_flatten(char *text);
+struct shown_text {
+    char text[1024];
+};
+struct shown_text text_shown(const char *text);  /* a flattened copy, for an argument list */
+void text_print(FILE *stream, const char *text); /* of any length; it keeps tabs and the ends of lines */
+
+/* The character that starts a text, and its length in bytes. A byte that is not UTF-8 gives TEXT_NOT_UTF8. */
+enum { TEXT_NOT_UTF8 = -1 };
+int32_t text_character(const char *text, int *length);
+bool text_is_control(int32_t character);
+bool text_is_utf8(const char *text);
 
 bool text_equal(const char *a, const char *b);
+int text_compare(const void *a, const void *b); /* strcmp, for search.h */
 bool text_starts_with(const char *text, const char *prefix);
 bool text_ends_with(const char *text, const char *suffix);
+
+/* True if the word, in any letter case, is one of a list separated by spaces. */
+bool text_is_among(const char *word, const char *list);
 
 /* True for a name that C allows. */
 bool text_is_identifier(const char *text);

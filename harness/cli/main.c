@@ -1,12 +1,23 @@
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "harness/base/leftovers.h"
 #include "harness/base/ranks.h"
 #include "harness/base/text.h"
 #include "harness/cli/help.h"
+
+/* A closed stream's number would go to the next file that is opened, and messages into that file. The
+ * stand-in is open the wrong way round, so that using it still fails. */
+static void hold_closed_streams(void)
+{
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fcntl(descriptor, F_GETFD) < 0)
+            open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
 
 static bool dispatch(const struct invocation *invocation, struct error *error)
 {
@@ -14,7 +25,9 @@ static bool dispatch(const struct invocation *invocation, struct error *error)
         help_print_command(invocation->command);
     else if (!invocation->command->run(invocation, error))
         return false;
-    return (fflush(stdout) == 0 && !ferror(stdout)) ||
+    bool is_closed = (fcntl(fileno(stdout), F_GETFL) & O_ACCMODE) == O_RDONLY;
+    bool is_only_status = option_is_given(invocation, "output") || stdout == stderr;
+    return (fflush(stdout) == 0 && !ferror(stdout)) || (is_closed && is_only_status) ||
            FAIL(error, ERROR_SYSTEM, "cannot write the output: %s", strerror(errno));
 }
 
@@ -31,6 +44,7 @@ static int report(struct error *error)
 
 int main(int argc, char **argv)
 {
+    hold_closed_streams();
     signal(SIGXFSZ, SIG_IGN); /* a file size limit is then an error like a full disk */
     leftovers_watch_signals();
     struct invocation invocation;

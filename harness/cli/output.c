@@ -1,5 +1,10 @@
 #include "harness/cli/output.h"
 
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/base/text.h"
+
 bool print_json_lines(const cJSON *rows, struct error *error)
 {
     const cJSON *row;
@@ -20,8 +25,9 @@ void print_field(const char *label, const char *text)
 {
     if (!text || !text[0])
         return;
-    printf("%s: ", label);
-    for (; *text; text++)
-        putchar((unsigned char)*text < ' ' ? ' ' : *text);
-    putchar('\n');
+    char *line = strdup(text);
+    if (line)
+        text_flatten(line);
+    printf("%s: %s\n", label, line ? line : text_shown(text).text);
+    free(line);
 }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <sys/resource.h>
 
+#include "harness/base/files.h"
 #include "harness/base/leftovers.h"
 #include "harness/base/text.h"
 
@@ -57,8 +58,11 @@ struct recording *recording_flags_open(const struct invocation *invocation, stru
                                        struct error *error)
 {
     int pipes = 0;
-    for (int i = 0; i < invocation->operand_count; i++)
+    for (int i = 0; i < invocation->operand_count; i++) {
         pipes += text_equal(invocation->operands[i], "-");
+        if (!file_protect(invocation->operands[i], error))
+            return NULL;
+    }
     if (pipes > 1) {
         FAIL(error, ERROR_INPUT, "standard input can be read only once; name it once");
         return NULL;

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "harness/base/files.h"
+#include "harness/base/leftovers.h"
 #include "harness/base/process.h"
 #include "harness/base/text.h"
 #include "harness/device/compile_cache.h"
@@ -38,21 +39,11 @@ bool nvcc_is_present(void)
 
 static bool workspace_make(struct workspace *workspace, struct error *error)
 {
-    const char *parent = getenv("TMPDIR");
-    text_format(workspace->directory, PATH_MAX, "%s/harness-XXXXXX", parent && *parent ? parent : "/tmp");
-    if (!mkdtemp(workspace->directory))
-        return FAIL(error, ERROR_SYSTEM, "cannot make %s: %s; set TMPDIR", workspace->directory,
-                    strerror(errno));
+    if (!leftover_make_folder(workspace->directory, error))
+        return false;
     text_format(workspace->source, PATH_MAX, "%s/library.cu", workspace->directory);
     text_format(workspace->library, PATH_MAX, "%s/library.so", workspace->directory);
     return true;
-}
-
-static void workspace_remove(const struct workspace *workspace)
-{
-    unlink(workspace->source);
-    unlink(workspace->library);
-    rmdir(workspace->directory);
 }
 
 static bool run_nvcc(const struct device_info *card, struct workspace *workspace, struct error *error)
@@ -104,6 +95,6 @@ bool nvcc_load(const struct device_info *card, const char *source, struct librar
               run_nvcc(card, &workspace, error) &&
               ((has_cache && keep(workspace.library, cached) && load(cached, &symbol, error)) ||
                load(workspace.library, &symbol, error));
-    workspace_remove(&workspace);
+    leftover_remove(workspace.directory);
     return ok;
 }

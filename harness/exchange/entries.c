@@ -102,7 +102,9 @@ bool entry_print(FILE *stream, const char *before, cJSON *item, bool is_whole, s
     cJSON_Delete(item);
     if (!text)
         return FAIL_MEMORY(error);
-    fprintf(stream, "%s%.*s", before, (int)strlen(text) - !is_whole, text);
+    text[strlen(text) - !is_whole] = '\0';
+    fputs(before, stream);
+    json_write_text(stream, text);
     free(text);
     return true;
 }

@@ -3,13 +3,22 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/base/text.h"
+
 void csv_write_text(FILE *stream, const char *text, enum csv_quoting quoting)
 {
     char first = text[strspn(text, " ")];
     const char *quote = quoting == CSV_QUOTE_TEXT || strpbrk(text, ",;\"\t\r\n") ? "\"" : "";
     fprintf(stream, "%s%s", quote, first && strchr("=+-@\t\r\n", first) ? "'" : "");
-    for (; *text; text++)
-        fprintf(stream, *text == '"' ? "%c\"" : "%c", *text);
+    for (int length; *text; text += length) {
+        int32_t character = text_character(text, &length);
+        if (character == TEXT_NOT_UTF8)
+            fputs("\uFFFD", stream);
+        else if (text_is_control(character) && !strchr("\t\r\n", *text))
+            fputc(' ', stream);
+        else
+            fprintf(stream, character == '"' ? "%.*s\"" : "%.*s", length, text);
+    }
     fputs(quote, stream);
 }
 

@@ -10,6 +10,7 @@
 #include "harness/base/embedded.h"
 #include "harness/base/output.h"
 #include "harness/base/process.h"
+#include "harness/base/ranks.h"
 #include "harness/base/text.h"
 
 bool figure_open(struct figure *figure, struct error *error)
@@ -118,6 +119,13 @@ static bool run_gnuplot(FILE *commands, FILE *picture, struct error *error)
         return FAIL(error, ERROR_SYSTEM, "%s; install it (Debian: gnuplot-nox)", error->message);
     return process_wait(pid) == 0 ||
            FAIL(error, ERROR_SYSTEM, "gnuplot failed; version 5.4 or later is needed");
+}
+
+bool figure_check_path(const char *path, struct error *error)
+{
+    if (path && !text_ends_with(path, ".svg") && !text_ends_with(path, ".png"))
+        return FAIL(error, ERROR_INPUT, "--plot is \"%s\"; give a name that ends in .svg or .png", path);
+    return !path || ranks_self().rank > 0 || output_check(path, error);
 }
 
 bool figure_draw(struct figure *figure, const char *script, const char *path, struct error *error)

@@ -28,5 +28,8 @@ void figure_number(struct figure *figure, double value);
 void figure_end_row(struct figure *figure);
 void figure_end_data(struct figure *figure);
 
+/* Finds out before the work whether the picture of --plot could be written after it. NULL is no picture. */
+bool figure_check_path(const char *path, struct error *error);
+
 /* Draws plots/SCRIPT.gp, after plots/style.gp, as SVG or PNG according to the path's ending. */
 bool figure_draw(struct figure *figure, const char *script, const char *path, struct error *error);

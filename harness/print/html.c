@@ -14,11 +14,16 @@ void html_text(FILE *stream, const char *text, size_t length)
 {
     static const char *const entities[128] = {
         ['&'] = "&amp;", ['<'] = "&lt;", ['>'] = "&gt;", ['"'] = "&quot;", ['\''] = "&#39;"};
-    for (const unsigned char *at = (const unsigned char *)text; length-- > 0; at++)
-        if (*at < COUNT_OF(entities) && entities[*at])
-            fputs(entities[*at], stream);
+    int bytes;
+    for (const char *end = text + length; text < end; text += bytes) {
+        int32_t character = text_character(text, &bytes);
+        if (character == TEXT_NOT_UTF8 || text + bytes > end)
+            fputs("&#xFFFD;", stream);
+        else if (character < (int32_t)COUNT_OF(entities) && entities[character])
+            fputs(entities[character], stream);
         else
-            fputc(*at, stream);
+            fwrite(text, 1, (size_t)bytes, stream);
+    }
 }
 
 void html_element(FILE *stream, const char *tag, const char *format, ...)

@@ -5,8 +5,7 @@
 
 bool convergence_check_path(const char *path, struct error *error)
 {
-    return !path || text_ends_with(path, ".svg") || text_ends_with(path, ".png") ||
-           FAIL(error, ERROR_INPUT, "--plot is \"%s\"; name a .svg or .png file", path);
+    return figure_check_path(path, error);
 }
 
 bool convergence_draw(const char *path, const char *title, const char *quantity,

@@ -1,12 +1,12 @@
 #include "harness/report/page.h"
 
-#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "harness/base/embedded.h"
+#include "harness/base/leftovers.h"
 #include "harness/base/text.h"
 #include "harness/print/gnuplot.h"
 #include "harness/print/html.h"
@@ -230,15 +230,11 @@ static bool add_everything(struct page *page, const cJSON *workloads, struct err
 bool page_write(struct store *store, const struct filter *filter, FILE *stream, struct error *error)
 {
     struct page page = {.stream = stream, .store = store, .filter = filter};
-    const char *temporary = getenv("TMPDIR");
-    text_format(page.scratch, sizeof page.scratch, "%s/harness-XXXXXX",
-                temporary && temporary[0] ? temporary : "/tmp");
-    if (!mkdtemp(page.scratch))
-        return FAIL(error, ERROR_SYSTEM, "cannot make %s: %s; set TMPDIR to a writable directory",
-                    page.scratch, strerror(errno));
+    if (!leftover_make_folder(page.scratch, error))
+        return false;
     cJSON *workloads = series_workloads(store, filter, error);
     bool ok = workloads && add_everything(&page, workloads, error);
     cJSON_Delete(workloads);
-    rmdir(page.scratch);
+    leftover_remove(page.scratch);
     return ok;
 }

@@ -1,5 +1,6 @@
 #include "harness/store/sources.h"
 
+#include <openssl/crypto.h>
 #include <string.h>
 
 #include "harness/base/text.h"
@@ -65,8 +66,31 @@ cJSON *sources_of_variant(const struct variant *variant)
     return files;
 }
 
-bool sources_check_record(const cJSON *record, struct error *error)
+bool sources_add_bytes(cJSON *record, struct error *error)
 {
+    const char *text = json_text(record, "text");
+    if (!text_equal(json_text(record, "kind"), "source_file") || text_is_utf8(text))
+        return true;
+    char *bytes = OPENSSL_buf2hexstr((const unsigned char *)text, (long)strlen(text) + 1);
+    bool ok = (bytes && cJSON_AddStringToObject(record, "bytes", bytes)) || FAIL_MEMORY(error);
+    OPENSSL_free(bytes);
+    return ok;
+}
+
+static void take_bytes(cJSON *record)
+{
+    long length = 0;
+    char *text = (char *)OPENSSL_hexstr2buf(json_text(record, "bytes"), &length);
+    if (text && length > 0 && !text[length - 1])
+        json_set(record, "text", cJSON_CreateString(text));
+    cJSON_DeleteItemFromObjectCaseSensitive(record, "bytes");
+    OPENSSL_free(text);
+}
+
+bool sources_accept_record(cJSON *record, struct error *error)
+{
+    if (text_equal(json_text(record, "kind"), "source_file") && json_member(record, "bytes"))
+        take_bytes(record);
     const char *kind = json_text(record, "kind"), *text = json_text(record, "text");
     if (text_equal(kind, "source") && !cJSON_IsObject(json_member(record, "files")))
         return FAIL(error, ERROR_INPUT, "a source needs the object \"files\"");

@@ -15,5 +15,9 @@ cJSON *sources_load(struct store *store, const char *source_hash, struct error *
 /* Such an object from this build. The descriptor comes first. */
 cJSON *sources_of_variant(const struct variant *variant);
 
-/* Fails for a "source" or "source_file" record that is malformed, or whose text is not what its uid says. */
-bool sources_check_record(const cJSON *record, struct error *error);
+/* JSON is UTF-8, so a source_file in another encoding is exported with its exact "bytes" too. */
+bool sources_add_bytes(cJSON *record, struct error *error);
+
+/* Takes those bytes back. It fails for a "source" or "source_file" record that is malformed, or whose text is
+ * not what its uid says. */
+bool sources_accept_record(cJSON *record, struct error *error);

@@ -3,8 +3,8 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
+#include "harness/base/declared.h"
 #include "harness/base/digest.h"
 #include "harness/base/files.h"
 #include "harness/base/text.h"
@@ -34,9 +34,14 @@ static bool visit_log(struct store *store, record_visitor *visit, void *context,
     return ok;
 }
 
+static bool print_exactly(cJSON *record, void *stream, struct error *error)
+{
+    return sources_add_bytes(record, error) && record_print(record, stream, error);
+}
+
 bool store_export(struct store *store, FILE *stream, struct error *error)
 {
-    return visit_log(store, record_print, stream, error);
+    return visit_log(store, print_exactly, stream, error);
 }
 
 static bool check_measurement(const cJSON *record, struct error *error)
@@ -100,7 +105,7 @@ static bool import_record(cJSON *record, void *context, struct error *error)
     if (!record_kinds[index].name)
         return FAIL(error, ERROR_INPUT, "the log holds no records of kind \"%s\"", kind);
     bool is_measurement = text_equal(kind, "measurement"), is_new;
-    if ((is_measurement && !check_measurement(record, error)) || !sources_check_record(record, error) ||
+    if ((is_measurement && !check_measurement(record, error)) || !sources_accept_record(record, error) ||
         !ensure_uid(record, error) || !record_write(importer->writers[index], record, &is_new, error))
         return false;
     importer->counts->added += is_measurement && is_new;
@@ -145,25 +150,11 @@ static bool import_log(struct importer *importer, const char *path, struct error
     return ok;
 }
 
-bool file_is_database(const char *path)
-{
-    static const char signature[] = "SQLite format 3";
-    char start[sizeof signature] = "";
-    struct stat status; /* a pipe is left unread */
-    FILE *file = !text_equal(path, "-") && stat(path, &status) == 0 && S_ISREG(status.st_mode)
-                     ? fopen(path, "rb")
-                     : NULL;
-    bool is_database =
-        file && fread(start, sizeof start, 1, file) == 1 && memcmp(start, signature, sizeof start) == 0;
-    if (file)
-        fclose(file);
-    return is_database;
-}
-
 /* Closing a file drops this process's locks on it, so the log itself must not be opened as one. */
 static bool import_file(struct importer *importer, const char *path, struct error *error)
 {
-    bool is_log = file_is_same(path, importer->store->path) || file_is_database(path);
+    bool is_log = file_is_same(path, importer->store->path) ||
+                  (!text_equal(path, "-") && declared_by_file(path).kind == DECLARED_DATABASE);
     return is_log ? import_log(importer, path, error) : import_lines(importer, path, error);
 }
 

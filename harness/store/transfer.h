@@ -9,9 +9,6 @@ struct import_counts {
     int64_t added, present; /* measurements */
 };
 
-/* True for a SQLite file. */
-bool file_is_database(const char *path);
-
 /* Adds the records that the log lacks: those of all the files, or after an error none. A file is an export
  * or another log, which is left as it is. */
 bool store_import(struct store *store, const char *const *paths, int path_count, struct import_counts *counts,

@@ -60,10 +60,8 @@ static bool rewind_both(struct products *products, struct error *error)
 /* Finds out before the work whether the picture could be written after it. */
 static bool prepare_plot(struct products *products, struct error *error)
 {
-    struct output trial;
-    if (!output_open(&trial, products->plot_path, error))
+    if (!output_check(products->plot_path, error))
         return false;
-    output_discard(&trial);
     products->overview =
         overview_create(&products->observation->inputs, &products->observation->channels, error);
     return products->overview != NULL;

@@ -89,7 +89,7 @@ static bool stream(struct pump *pump, FILE *const inputs[], const char *const in
             !push(pump, count, count < pump->buffer_samples, error))
             return false;
         for (int i = 0; i < chain->output_count; i++) {
-            FILE *file = outputs[i].file ? outputs[i].file : stdout;
+            FILE *file = outputs[i].file;
             size_t size_bytes = (size_t)(pump->output_counts[i] * bytes_of(chain, chain->outputs[i]));
             if (fwrite(pump->outputs[i], 1, size_bytes, file) != size_bytes || fflush(file) != 0)
                 return FAIL(error, ERROR_SYSTEM, "cannot write %s: %s", output_paths[i], strerror(errno));
@@ -98,18 +98,12 @@ static bool stream(struct pump *pump, FILE *const inputs[], const char *const in
     return true;
 }
 
-static bool check_paths(const struct chain *chain, const char *const inputs[], const char *const outputs[],
-                        struct error *error)
+static bool check_paths(const struct chain *chain, const char *const inputs[], struct error *error)
 {
     for (int i = 0; i < chain->input_count; i++)
         for (int j = 0; j < i; j++)
             if (text_equal(inputs[i], "-") && text_equal(inputs[j], "-"))
                 return FAIL(error, ERROR_INPUT, "standard input is given twice; use a named pipe for one");
-    for (int i = 0; i < chain->output_count; i++)
-        for (int j = 0; j < i; j++)
-            if (!text_equal(outputs[i], "/dev/null") &&
-                (text_equal(outputs[i], outputs[j]) || file_is_same(outputs[i], outputs[j])))
-                return FAIL(error, ERROR_INPUT, "two outputs go to %s; give each its own file", outputs[i]);
     return true;
 }
 
@@ -120,16 +114,15 @@ bool pump_files(struct chain *chain, int64_t buffer_samples, const char *const i
     FILE *inputs[CHAIN_PORTS_MAX] = {0};
     struct output outputs[CHAIN_PORTS_MAX] = {0};
     int input_count = chain->input_count, output_count = chain->output_count;
-    bool ok = pump_open(&pump, chain, buffer_samples, error) &&
-              check_paths(chain, input_paths, output_paths, error);
+    bool ok = pump_open(&pump, chain, buffer_samples, error) && check_paths(chain, input_paths, error);
     for (int i = 0; ok && i < input_count; i++)
         ok = (inputs[i] = file_open(input_paths[i], error)) != NULL;
     for (int i = 0; ok && i < output_count; i++)
-        ok = text_equal(output_paths[i], "-") || output_open(&outputs[i], output_paths[i], error);
+        ok = output_open(&outputs[i], output_paths[i], error);
     *sample_count = 0;
     ok = ok && stream(&pump, inputs, input_paths, outputs, output_paths, sample_count, error);
     for (int i = 0; i < output_count; i++) {
-        ok = ok && (!outputs[i].file || output_commit(&outputs[i], error));
+        ok = ok && output_commit(&outputs[i], error);
         output_discard(&outputs[i]);
     }
     for (int i = 0; i < input_count && inputs[i]; i++)

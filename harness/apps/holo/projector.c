@@ -6,6 +6,7 @@
 #include "harness/base/files.h"
 #include "harness/base/ranks.h"
 #include "harness/base/text.h"
+#include "harness/print/gnuplot.h"
 #include "harness/workloads/holo.h"
 
 struct task {
@@ -122,7 +123,8 @@ bool projector_run(const struct projector_job *job, struct error *error)
 {
     struct task task = {.job = *job, .to_projector.is_backward = true};
     bool is_silent = ranks_self().rank > 0;
-    bool ok = check_planes(&task, error) && (is_silent || directory_make(job->output_directory, error));
+    bool ok = check_planes(&task, error) && (is_silent || directory_make(job->output_directory, error)) &&
+              figure_check_path(job->plot_path, error);
     for (int64_t i = 0; ok && i < job->scene.object_planes; i++)
         ok = run_object(&task, i, error);
     ok = ok &&

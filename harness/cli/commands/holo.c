@@ -29,7 +29,7 @@ static bool read_algorithm(struct invocation *invocation, struct error *error)
 
 static bool read_sampling(const struct invocation *invocation, struct projector_job *job, struct error *error)
 {
-    const char *plot = job->plot_path = option_text(invocation, "plot");
+    job->plot_path = option_text(invocation, "plot");
     struct sampling *sampling = &job->sampling;
     sampling->seed = job->scene.seed;
     if (!option_integer(invocation, "samples", 2, JSON_MAX_INTEGER, &sampling->budget, error) ||
@@ -38,11 +38,9 @@ static bool read_sampling(const struct invocation *invocation, struct projector_
     if (sampling->error_target < 0)
         return FAIL(error, ERROR_INPUT, "--error is %g; give a positive share, such as 0.05",
                     sampling->error_target);
-    if (plot && !sampling->budget && sampling->error_target == 0)
-        return FAIL(error, ERROR_INPUT,
-                    "--plot draws an estimate's error; add --samples or --error, or use --images");
-    return !plot || text_ends_with(plot, ".svg") || text_ends_with(plot, ".png") ||
-           FAIL(error, ERROR_INPUT, "--plot is \"%s\"; give a name that ends in .svg or .png", plot);
+    return !job->plot_path || sampling->budget || sampling->error_target > 0 ||
+           FAIL(error, ERROR_INPUT,
+                "--plot draws an estimate's error; add --samples or --error, or use --images");
 }
 
 static bool define(struct invocation *invocation, struct projector_job *job, struct error *error)

@@ -29,17 +29,16 @@ static bool print_summary(const struct invocation *invocation, const struct choi
 static bool apply_to(const struct invocation *invocation, struct raw_integers *source,
                      const char *output_path, struct error *error)
 {
-    bool is_stdout = text_equal(output_path, "-") || file_is_same(output_path, "/dev/stdout");
     const struct workload *workload = workload_find(invocation->command->name, error);
     struct values shape = {1, {{"size", source->length}}};
     struct choice choice;
     struct output output = {0};
     int64_t count = 0;
-    bool ok = workload && (is_stdout || output_open(&output, output_path, error)) &&
+    bool ok = workload && output_open(&output, output_path, error) &&
               flags_choose(invocation, workload, &shape, &choice, error) &&
-              raw_integers_apply(source, &choice, is_stdout ? stdout : output.file, &count, error) &&
-              (is_stdout || (output_commit(&output, error) &&
-                             print_summary(invocation, &choice, output_path, count, error)));
+              raw_integers_apply(source, &choice, output.file, &count, error) &&
+              output_commit(&output, error) &&
+              (output.is_standard || print_summary(invocation, &choice, output_path, count, error));
     output_discard(&output);
     return ok;
 }
@@ -49,8 +48,6 @@ static bool apply(const struct invocation *invocation, struct error *error)
     const char *path = invocation->operands[0], *output_path = option_text(invocation, "output");
     if (!output_path || !output_path[0])
         return FAIL(error, ERROR_INPUT, "name the output, as -o FILE");
-    if (file_is_same(path, output_path))
-        return FAIL(error, ERROR_INPUT, "%s is the input itself; name another output", output_path);
     struct raw_integers source;
     bool ok = raw_integers_open(&source, path, host_memory_bytes() / 2, error) &&
               apply_to(invocation, &source, output_path, error);

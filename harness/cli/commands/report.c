@@ -1,22 +1,15 @@
-#include "harness/base/files.h"
 #include "harness/base/output.h"
-#include "harness/base/text.h"
 #include "harness/cli/flags.h"
 #include "harness/report/page.h"
-#include "harness/store/transfer.h"
 
 static bool write_file(struct store *store, const struct filter *filter, const char *path,
                        struct error *error)
 {
-    if (!path[0])
-        return FAIL(error, ERROR_INPUT, "--output is empty; name a file");
-    if (file_is_same(path, store->path) || file_is_database(path))
-        return FAIL(error, ERROR_INPUT, "%s is a database; give the report another name", path);
     struct output output = {0};
     bool ok = output_open(&output, path, error) && page_write(store, filter, output.file, error) &&
               output_commit(&output, error);
     output_discard(&output);
-    if (ok)
+    if (ok && !output.is_standard)
         puts(path);
     return ok;
 }
@@ -29,8 +22,7 @@ static bool report(const struct invocation *invocation, struct error *error)
     struct store *store = flags_filter(invocation, &filter, error)
                               ? store_open(option_text(invocation, "db"), STORE_READ, error)
                               : NULL;
-    bool ok = store && (text_equal(path, "-") ? page_write(store, &filter, stdout, error)
-                                              : write_file(store, &filter, path, error));
+    bool ok = store && write_file(store, &filter, path, error);
     store_close(store);
     return ok;
 }

@@ -6,6 +6,7 @@
 #include "harness/base/text.h"
 #include "harness/cli/flags.h"
 #include "harness/cli/meter.h"
+#include "harness/print/gnuplot.h"
 #include "harness/workloads/sdh.h"
 #include "reference/sdh_points.h"
 
@@ -55,13 +56,11 @@ static bool get_points(const struct invocation *invocation, struct points *point
 static bool define(const struct invocation *invocation, struct histogram *histogram, struct error *error)
 {
     const char *width_text = invocation->operands[invocation->operand_count - 1],
-               *box_text = option_text(invocation, "box"), *plot = option_text(invocation, "plot");
+               *box_text = option_text(invocation, "box");
     double width, box[3];
     const char *rest = read_length(width_text, &width);
     if (!rest || *rest)
         return FAIL(error, ERROR_INPUT, "the bucket width is \"%s\"; give a positive number", width_text);
-    if (plot && !text_ends_with(plot, ".svg") && !text_ends_with(plot, ".png"))
-        return FAIL(error, ERROR_INPUT, "--plot is \"%s\"; give a name that ends in .svg or .png", plot);
     if ((box_text && !read_box(box_text, box, error)) || !get_points(invocation, &histogram->points, error))
         return false;
     return histogram_define(histogram, width, box_text ? box : NULL, !option_is_given(invocation, "points"),
@@ -147,6 +146,7 @@ static bool sdh(const struct invocation *invocation, struct error *error)
                                   .is_checked = !option_is_given(invocation, "no-reference")};
     struct progress progress = {0};
     bool ok = ranks_start(error) && define(invocation, &histogram, error) &&
+              figure_check_path(option_text(invocation, "plot"), error) &&
               flags_choose(invocation, &sdh_workload, &histogram.shape, &histogram.choice, error) &&
               histogram_count(&histogram, meter_start(&progress), error) &&
               (ranks_self().rank > 0 || report(invocation, &histogram, error));

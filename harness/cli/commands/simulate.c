@@ -68,10 +68,9 @@ static bool simulate(const struct invocation *invocation, struct error *error)
         return FAIL(error, ERROR_INPUT, "name the output, as -o NAME.vdif, NAME.raw or NAME.dada");
     if (!read_simulation(invocation, path, &simulation, error))
         return false;
-    if (text_equal(path, "-"))
-        return writer_write(&simulation, stdout, error);
     bool ok = output_open(&output, path, error) && writer_write(&simulation, output.file, error) &&
-              output_commit(&output, error) && print_summary(invocation, &simulation, path, error);
+              output_commit(&output, error) &&
+              (output.is_standard || print_summary(invocation, &simulation, path, error));
     output_discard(&output);
     return ok;
 }
