@@ -9,7 +9,7 @@ PYTHONDIR ?= $(PREFIX)/lib/python$(shell $(PYTHON) -c 'import sys; print(*sys.ve
 
 .PHONY: install-gnuradio uninstall-gnuradio
 install-gnuradio: install ## install, with the GNU Radio module and its Companion definitions
-	install -D -m 644 -t '$(DESTDIR)$(PYTHONDIR)/xengine' gr-xengine/xengine/*.py
+	install -D -m 644 -t '$(DESTDIR)$(PYTHONDIR)/xengine' python/xengine/*.py python/xengine/py.typed
 	install -D -m 644 -t '$(DESTDIR)$(DATADIR)/gnuradio/grc/blocks' gr-xengine/grc/*.block.yml
 
 uninstall-gnuradio: ## remove the GNU Radio module

@@ -12,9 +12,11 @@ DATADIR ?= $(PREFIX)/share
 # adds its workloads and variants to LIBRARY_CATALOG, as patterns, and what it links to XENGINE_LDLIBS. The library
 # embeds the sources that its own files and those name, and in turn the ones that they name.
 LIBRARY_CATALOG += harness/workloads/xengine.c variants/xengine/%
+LIBRARY_FOLDERS := $(addprefix harness/,base device space catalog plan workloads store library) kernels reference variants
 XENGINE_LDLIBS += -fopenmp -pthread -lsqlite3 -lcjson -lcrypto -ldl -lm
 PUBLIC_HEADERS := $(wildcard harness/include/*.h)
 PUBLIC_OBJECTS := $(filter $(BUILD)/objects/harness/library/%,$(OBJECTS))
+LINKED_OBJECTS := $(filter $(addprefix $(BUILD)/objects/,$(LIBRARY_FOLDERS:=/%)) %/version.o,$(OBJECTS))
 LIBRARIES      := $(addprefix $(BUILD)/,libxengine.a libxengine.so)
 TARBALL        := $(BUILD)/harness-$(VERSION).tar.gz
 
@@ -30,10 +32,10 @@ $(BUILD)/generated/xengine_registry.c: FORCE
 	@scripts/generate.sh registry $@ $(filter $(LIBRARY_CATALOG),$(CATALOG))
 $(BUILD)/generated/xengine_embedded.c: FORCE
 	@scripts/generate.sh needed $@ $(wildcard harness/library/*) $(filter $(LIBRARY_CATALOG),$(EMBEDDED)) -- $(EMBEDDED)
-$(BUILD)/library/xengine.o: $(addprefix $(BUILD)/generated/xengine_,registry.o embedded.o) $(LIBRARY_OBJECTS)
+$(BUILD)/library/xengine.o: $(addprefix $(BUILD)/generated/xengine_,registry.o embedded.o) $(LINKED_OBJECTS)
 	@mkdir -p $(@D)
 	@rm -f $(@D)/parts.a
-	@$(AR) rcsT $(@D)/parts.a $(LIBRARY_OBJECTS)
+	@$(AR) rcsT $(@D)/parts.a $(LINKED_OBJECTS)
 	@$(CC) -r -nostdlib -Wl,-d $(wordlist 1,2,$^) $(PUBLIC_OBJECTS) $(@D)/parts.a -o $@
 	@objcopy --localize-hidden --wildcard --localize-symbol='.gomp*' $@
 

@@ -1,6 +1,6 @@
 # Lint for the Python files: ruff on all, and mypy outside tests/. Debian has no ruff, so both come from PyPI.
 
-PYTHON_FILES := $(filter %.py,$(call find,$(filter-out $(BUILD)/ build/,$(wildcard */))))
+PYTHON_FILES := setup.py $(filter %.py,$(call find,$(filter-out $(BUILD)/ build/,$(wildcard */))))
 LINTERS      := $(BUILD)/linters
 
 .PHONY: check-python format-python

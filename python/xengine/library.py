@@ -10,13 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-TYPES: dict[int, type] = {1: np.float32, 2: np.complex64, 3: np.int32, 4: np.uint8}
-BAD_ARGUMENT = 2
+from ._binding import Address, Count, check, declare, library
 
-Address = ctypes.c_void_p
-Count = ctypes.c_int64
+TYPES: dict[int, type] = {1: np.float32, 2: np.complex64, 3: np.int32, 4: np.uint8}
 SIGNATURES: dict[str, tuple[Any, list[Any]]] = {
-    "error": (ctypes.c_char_p, []),
     "block_create": (ctypes.c_int, [Address, ctypes.c_char_p, Address, ctypes.c_char_p]),
     "block_destroy": (None, [Address]),
     "block_input_type": (ctypes.c_int, [Address, ctypes.c_int]),
@@ -28,16 +25,7 @@ SIGNATURES: dict[str, tuple[Any, list[Any]]] = {
     "block_warning": (ctypes.c_char_p, [Address]),
 }
 
-library = ctypes.CDLL("libxengine.so.1")
-for suffix, signature in SIGNATURES.items():
-    function = getattr(library, "xengine_" + suffix)
-    function.restype, function.argtypes = signature
-
-
-def check(status: int) -> None:
-    if status != 0:
-        kind = ValueError if status == BAD_ARGUMENT else RuntimeError
-        raise kind(os.fsdecode(library.xengine_error()))
+declare(SIGNATURES)
 
 
 def to_word(key: str, value: object) -> bytes:
