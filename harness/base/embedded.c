@@ -1,5 +1,6 @@
 #include "harness/base/embedded.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static struct added_file {
@@ -19,6 +20,20 @@ bool embedded_add(const char *path, const char *text, struct error *error)
     added->next = added_files;
     added_files = added;
     return true;
+}
+
+const struct embedded_file *embedded_latest(void)
+{
+    return added_files ? &added_files->file : NULL;
+}
+
+void embedded_forget_since(const struct embedded_file *latest)
+{
+    while (added_files && &added_files->file != latest) {
+        struct added_file *next = added_files->next;
+        free(added_files);
+        added_files = next;
+    }
 }
 
 static bool has_path(const struct embedded_file *file, const char *path, size_t path_length)

@@ -14,9 +14,13 @@ extern const struct embedded_file embedded_files[];
 
 const struct embedded_file *embedded_find(const char *path, size_t path_length);
 
-/* Adds a copy of a user's file for the rest of this process, so that it is hashed and logged as a variant's
+/* Adds a copy of a user's file until it is forgotten, so that it is hashed and logged as a variant's
  * sources are. It hides any earlier file of that path. Only one thread may be running. */
 bool embedded_add(const char *path, const char *text, struct error *error);
+
+/* The file added last, or NULL; and the removal of all that were added after such a one. */
+const struct embedded_file *embedded_latest(void);
+void embedded_forget_since(const struct embedded_file *latest);
 
 /* The text of a file, or NULL. */
 const char *embedded_text(const char *path);

@@ -37,6 +37,10 @@ struct variant {
     bool is_slow;      /* runs only when it is named, not as one of "all" */
     const struct parameter *const *parameters; /* ends with NULL; may be NULL */
 
+    /* A user's variant brings its sources, as texts by path, and their hash. */
+    const cJSON *sources;
+    const char *source_hash;
+
     /* Describes the work for plan->shape, plan->params and plan->device, or declines it. */
     void (*describe)(struct plan *plan);
 

@@ -2,6 +2,8 @@
 
 #include "harness/base/text.h"
 
+const char *const OPERATION_TYPE_NAMES[OPERATION_TYPES + 1] = {"other", "int8", "fp32", "fp64"};
+
 const struct workload *workload_find(const char *name, struct error *error)
 {
     char known[1024] = "";

@@ -13,6 +13,10 @@ struct dimension {
     bool is_implied; /* left out of a shape while it has its default */
 };
 
+/* The kinds of arithmetic. Each but the first has a ceiling. */
+enum operation_type { OPERATIONS_OTHER, OPERATIONS_INT8, OPERATIONS_FP32, OPERATIONS_FP64, OPERATION_TYPES };
+extern const char *const OPERATION_TYPE_NAMES[OPERATION_TYPES + 1]; /* ended by NULL */
+
 /* What a shape asks of a device. */
 struct footprint {
     int input_count, output_count;
@@ -21,6 +25,7 @@ struct footprint {
     bool is_duplex;         /* the outputs can cross the link while the inputs do, and are about as large */
     double items;           /* in the workload's unit */
     double int8_operations; /* multiplications plus additions that no exact method avoids; 0 if not known */
+    double fp32_operations, fp64_operations; /* the same, of a workload that one of these binds */
 };
 
 /* One input, with what is needed to check an answer to it. */
@@ -41,7 +46,7 @@ struct workload {
     const char *summary;
     bool is_default;
     bool is_exact;       /* right answers are equal bit for bit */
-    bool is_float_bound; /* by floating-point arithmetic, which no ceiling measures; so it gets no share */
+    bool is_float_bound; /* by floating-point arithmetic, so far from the link that plots leave that out */
     const char *unit;    /* what a rate counts, in the plural */
 
     /* Each list ends with a zeroed element. */

@@ -51,6 +51,7 @@ void bench_destroy(struct bench *bench)
     drop_problem(bench);
     for (struct open_device *on = bench->devices; on < bench->devices + bench->device_count; on++) {
         runner_destroy(on->evictor);
+        runner_destroy(on->delay);
         device_free_host(on->device, &on->window);
         device_destroy(on->device);
     }
@@ -130,9 +131,18 @@ static bool prepare_tools(struct measurement *measurement, struct error *error)
     if (request->measures_energy && isnan(sensors_energy_j(sensors_find(&request->device))))
         return FAIL(error, ERROR_INPUT, "%s has no energy counter; that needs an NVIDIA card and NVML",
                     request->device.id);
-    if (!on->evictor)
-        on->evictor = ceilings_create_evictor(on->device, error);
-    return on->evictor != NULL;
+    bool is_warm = request->method.cache == CACHE_WARM;
+    struct runner **tool = is_warm ? &on->delay : &on->evictor;
+    if (!*tool)
+        *tool = (is_warm ? ceilings_create_delay : ceilings_create_evictor)(on->device, error);
+    measurement->evictor = *tool;
+    return *tool != NULL;
+}
+
+static void end(struct measurement *measurement)
+{
+    runner_destroy(measurement->mode.restorer);
+    runner_destroy(measurement->checker);
 }
 
 static cJSON *run(struct bench *bench, struct measurement *measurement)
@@ -141,9 +151,12 @@ static cJSON *run(struct bench *bench, struct measurement *measurement)
     const struct request *request = measurement->request;
     measurement->sensors = request->sample_seconds > 0 ? sensors_find(&request->device) : NULL;
     measurement->record = status_record(STATUS_OK, NULL);
+    bench->listener("verify");
     bool ok = runner_allocate(measurement->verifier.runner, bench->runner, &fault);
     bench->runner = measurement->verifier.runner;
-    if (ok && measurement->protocol->measure(measurement, &fault))
+    ok = ok && measurement->protocol->measure(measurement, &fault);
+    end(measurement);
+    if (ok)
         return measurement->record;
     cJSON_Delete(measurement->record);
     bench->is_tainted = fault.kind != ERROR_WRONG || measurement->verifier.found_damage;
@@ -177,7 +190,6 @@ static cJSON *build_and_run(struct bench *bench, struct measurement *measurement
     }
     double prepared_ms = clock_now_ms();
 
-    bench->listener("verify");
     cJSON *resources = cJSON_CreateObject(); /* read first: a fault can take the context with it */
     resources_add(resources, runner);
     record = run(bench, measurement);
@@ -211,7 +223,10 @@ cJSON *bench_measure(struct bench *bench, const struct request *request, struct 
     FAIL_MEMORY(error); /* stands if a record cannot be made */
     if (request->is_build_only && request->device.backend == BACKEND_CUDA)
         return build_for_cuda(bench, request);
-    return begin(bench, request, &measurement, error) ? build_and_run(bench, &measurement, error) : NULL;
+    cJSON *record =
+        begin(bench, request, &measurement, error) ? build_and_run(bench, &measurement, error) : NULL;
+    method_add(record, request->method);
+    return record;
 }
 
 /* Sides on one device share the first one's problem if it fits, as a sweep's leaders do. */
@@ -241,6 +256,7 @@ cJSON *bench_compare(struct bench *bench, struct paired *paired, struct error *e
              paired_blame(&paired->sides[i], error);
     cJSON *record = ok ? paired_measure(paired, sides, error) : NULL;
     for (int i = 0; i < paired->side_count; i++) {
+        end(&sides[i]);
         runner_destroy(sides[i].verifier.runner);
         if (sides[i].problem && sides[i].problem != bench->problem)
             sides[i].protocol->release(sides[i].problem);

@@ -29,9 +29,10 @@ static void release(void *fixture)
 static struct run_mode mode_of(const struct measurement *measurement, bool is_resident)
 {
     const struct plan *plan = measurement->verifier.runner->plan;
-    bool is_host = plan->device.backend == BACKEND_CPU, is_cold = is_host ? !plan->is_warm : is_resident;
+    bool is_host = plan->device.backend == BACKEND_CPU;
+    bool is_prepared = is_host ? !plan->is_warm || measurement->request->method.cache : is_resident;
     return (struct run_mode){.is_resident = is_resident && !is_host,
-                             .evictor = is_cold ? measurement->on->evictor : NULL};
+                             .evictor = is_prepared ? measurement->evictor : NULL};
 }
 
 static bool verify(struct measurement *measurement, bool is_resident, struct error *error)
@@ -42,6 +43,8 @@ static bool verify(struct measurement *measurement, bool is_resident, struct err
     if (measurement->mode.is_resident && runner->plan->is_streamed)
         return FAIL(error, ERROR_INPUT,
                     "it overlaps copies with kernels, so has no resident time; leave out --resident");
+    measurement->listener("verify");
+    measurement->checked_launches++;
     verifier->fixture = measurement->problem;
     verifier->ports = fixture_lend(verifier->fixture, runner, error);
     return verifier->ports && verify_prepare(verifier, error) &&
@@ -91,8 +94,10 @@ static bool measure(struct measurement *measurement, struct error *error)
     const struct problem *problem = &((const struct fixture *)measurement->problem)->problem;
     void *const *outputs = measurement->verifier.runner->outputs;
     cJSON_AddStringToObject(measurement->record, "verification", problem->verification);
-    if (!verify(measurement, false, error))
-        return false;
+    do
+        if (!verify(measurement, false, error))
+            return false;
+    while (measurement->checked_launches < measurement->request->checked_launches);
     if (problem->workload->relative_error)
         json_add_figure(measurement->record, "relative_error",
                         problem->workload->relative_error(problem, outputs));

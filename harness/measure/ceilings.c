@@ -87,6 +87,16 @@ static void describe_copy(struct plan *plan)
                 GRID(blocks, block_size(plan)), ARGUMENTS(ARG_BUFFER(from), ARG_BUFFER(to)));
 }
 
+static void describe_delay(struct plan *plan)
+{
+    enum { ROUNDS = 1 << 14 }; /* of 4 cycles or more */
+    if (!plan->device.is_gpu)
+        return;
+    int sink = plan_buffer(plan, "sink", sizeof(float));
+    plan_launch(plan, plan_kernel(plan, "kernels/ceilings/delay.cu", "delay"), GRID(1, 1),
+                ARGUMENTS(ARG_BUFFER(sink), ARG_I32(ROUNDS)));
+}
+
 static void describe_launch(struct plan *plan)
 {
     plan_launch(plan, plan_kernel(plan, "kernels/ceilings/empty.cu", "empty"), GRID(1, 1), NULL, 0);
@@ -142,7 +152,7 @@ static bool time_runner(struct runner *runner, double limit_ms, double *median_m
 {
     struct samples samples;
     if (!runner_run(runner, (struct run_mode){0}, NULL, error) ||
-        !samples_take(&samples, runner, (struct run_mode){0}, limit_ms, error))
+        !samples_take(&samples, runner, (struct run_mode){0}, (struct sampling){.limit_ms = limit_ms}, error))
         return false;
     *median_ms = samples_summarise(&samples).median_ms;
     return true;
@@ -168,6 +178,11 @@ static bool probe(struct device *device, void (*describe)(struct plan *), struct
 struct runner *ceilings_create_evictor(struct device *device, struct error *error)
 {
     return make_probe(device, describe_eviction, error);
+}
+
+struct runner *ceilings_create_delay(struct device *device, struct error *error)
+{
+    return make_probe(device, describe_delay, error);
 }
 
 bool ceilings_measure(struct ceilings *ceilings, struct device *device, struct error *error)

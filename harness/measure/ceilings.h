@@ -16,6 +16,10 @@ struct ceilings {
 /* A runner that reads enough memory to push everything else out of the device's cache. */
 struct runner *ceilings_create_evictor(struct device *device, struct error *error);
 
+/* One that leaves the cache alone, but keeps a GPU as busy while the timed launches are queued. Otherwise
+ * their time would include the host's. */
+struct runner *ceilings_create_delay(struct device *device, struct error *error);
+
 bool ceilings_measure(struct ceilings *ceilings, struct device *device, struct error *error);
 
 /* Compiles the probes for a card without running them. */

@@ -17,7 +17,8 @@ cJSON *paired_to_json(const struct paired *paired)
     return object;
 }
 
-bool paired_from_json(struct paired *paired, const cJSON *object, struct error *error)
+bool paired_from_json(struct paired *paired, const cJSON *object, struct spec_list *specs,
+                      struct error *error)
 {
     const cJSON *sides = json_member(object, "sides");
     paired->side_count = (int)min_i64(cJSON_GetArraySize(sides), SIDES_MAX);
@@ -25,26 +26,26 @@ bool paired_from_json(struct paired *paired, const cJSON *object, struct error *
     paired->threshold = json_number(object, "threshold");
     paired->sample_seconds = json_number(object, "sample_seconds");
     for (int i = 0; i < paired->side_count; i++)
-        if (!request_from_json(&paired->sides[i], cJSON_GetArrayItem(sides, i), NULL, error))
+        if (!request_from_json(&paired->sides[i], cJSON_GetArrayItem(sides, i), specs, error))
             return false;
     return true;
 }
 
 bool paired_blame(const struct request *side, struct error *error)
 {
-    const struct point *point = &side->point;
-    error_prefix(error, "%s%s%s", point->variant->name, point->params.count ? " " : "",
-                 values_describe(&point->params).text);
+    cJSON *point = cJSON_CreateObject();
+    point_to_json(&side->point, point);
+    error_prefix(error, "%s%s%s", side->point.variant->name, side->point.params.count ? " " : "",
+                 values_describe_json(json_member(point, "params")).text);
+    cJSON_Delete(point);
     return false;
 }
 
 static bool verify_all(const struct paired *paired, struct measurement sides[], struct error *error)
 {
-    for (int i = 0; i < paired->side_count; i++) {
-        sides[i].listener("verify");
+    for (int i = 0; i < paired->side_count; i++)
         if (!sides[i].protocol->verify(&sides[i], paired->is_resident, error))
             return paired_blame(sides[i].request, error);
-    }
     return true;
 }
 
@@ -86,8 +87,7 @@ static bool alternate(struct paired *paired, struct measurement sides[], struct 
         for (int turn = 0; turn < paired->side_count; turn++) {
             int i = (first + turn) % paired->side_count;
             struct run_times times;
-            if (paired->round_count < FEWEST_ROUNDS) /* each of these has the whole timeout */
-                sides[i].listener("sample");
+            sides[i].listener("sample");
             if (!runner_run(sides[i].verifier.runner, sides[i].mode, &times, error))
                 return false;
             if (!(times.total_ms > 0))
@@ -98,10 +98,21 @@ static bool alternate(struct paired *paired, struct measurement sides[], struct 
     return true;
 }
 
+/* One of them may be named a winner, so they are checked on many launches, as far as time allows. */
+static bool verify_again(const struct paired *paired, struct measurement sides[], struct error *error)
+{
+    double deadline_ms = clock_now_ms() + paired->sample_seconds * 1e3 / 4;
+    bool ok;
+    do
+        ok = verify_all(paired, sides, error);
+    while (ok && sides->checked_launches < WINNER_LAUNCHES && clock_now_ms() < deadline_ms);
+    return ok;
+}
+
 cJSON *paired_measure(struct paired *paired, struct measurement sides[], struct error *error)
 {
     if (!verify_all(paired, sides, error) || !alternate(paired, sides, error) ||
-        !verify_all(paired, sides, error))
+        !verify_again(paired, sides, error))
         return NULL;
     cJSON *record = status_record(STATUS_OK, NULL), *times = cJSON_AddArrayToObject(record, "times_ms");
     for (int i = 0; i < paired->side_count; i++)

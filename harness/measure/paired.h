@@ -19,7 +19,8 @@ struct paired {
 };
 
 cJSON *paired_to_json(const struct paired *paired);
-bool paired_from_json(struct paired *paired, const cJSON *object, struct error *error);
+bool paired_from_json(struct paired *paired, const cJSON *object, struct spec_list *specs,
+                      struct error *error);
 
 /* Verifies and times the sides, which are built and allocated. The result is a record with "times_ms". */
 cJSON *paired_measure(struct paired *paired, struct measurement sides[], struct error *error);

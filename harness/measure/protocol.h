@@ -4,17 +4,16 @@
 #include "harness/device/sensors.h"
 #include "harness/measure/ceilings.h"
 #include "harness/measure/request.h"
+#include "harness/measure/samples.h"
 #include "harness/measure/verify.h"
 
-/* Told as each phase begins. The variant's code runs in every phase but "reference". */
-typedef void phase_listener(const char *phase);
 #define PHASE_REFERENCE_KERNEL "reference kernel"
 
 /* A device, and what is kept with it from one point to the next. */
 struct open_device {
     struct device *device;
     struct host_memory window; /* as in struct verifier */
-    struct runner *evictor;
+    struct runner *evictor, *delay;
     struct ceilings ceilings;
 };
 
@@ -26,7 +25,10 @@ struct measurement {
     phase_listener *listener;
     void *problem; /* the protocol's */
     struct verifier verifier;
-    struct run_mode mode; /* of a timed run */
+    struct runner *evictor; /* what precedes a timed run on resident data, as the method asks */
+    struct run_mode mode;   /* of a timed run */
+    struct runner *checker; /* this and the mode's restorer end with the measurement */
+    int checked_launches;
 
     struct sensors *sensors; /* may be NULL */
     cJSON *record;           /* gets the figures */

@@ -6,7 +6,7 @@
 
 #include "harness/base/clock.h"
 
-enum { FEWEST = 3, FEWEST_TIGHT = 15, STAGE_RUNS = 21 };
+enum { FEWEST = 3, FEWEST_TIGHT = 15, USUAL_MAX = 200, STAGE_RUNS = 21 };
 static const double TIGHT_FRACTION = 0.005, TIMER_RESOLUTION_MS = 0.0001;
 
 /* The largest k for which the k-th smallest of n samples is above the true median at most 2.5% of the time.
@@ -67,25 +67,33 @@ bool samples_are_hopeless(const struct samples *samples, double rival_ms)
     return false;
 }
 
-bool samples_take(struct samples *samples, struct runner *runner, struct run_mode mode, double limit_ms,
-                  struct error *error)
+static bool run_once(struct runner *runner, struct run_mode mode, struct sampling sampling,
+                     struct run_times *times, struct error *error)
 {
-    return samples_race(samples, runner, mode, limit_ms, 0, error);
+    if (sampling.listener)
+        sampling.listener("sample");
+    return runner_run(runner, mode, times, error);
 }
 
-bool samples_race(struct samples *samples, struct runner *runner, struct run_mode mode, double limit_ms,
-                  double rival_ms, struct error *error)
+static bool needs_more(struct samples *samples, struct sampling sampling, double deadline_ms)
 {
-    double deadline_ms = clock_now_ms() + limit_ms;
+    if (sampling.count || samples->count < FEWEST)
+        return samples->count < (sampling.count ? sampling.count : FEWEST);
+    if (samples->count == USUAL_MAX || clock_now_ms() >= deadline_ms || samples_are_tight(samples))
+        return false;
+    samples->is_cut_short = samples_are_hopeless(samples, sampling.rival_ms);
+    return !samples->is_cut_short;
+}
+
+bool samples_take(struct samples *samples, struct runner *runner, struct run_mode mode,
+                  struct sampling sampling, struct error *error)
+{
+    double deadline_ms = clock_now_ms() + sampling.limit_ms;
     samples->count = 0;
     samples->is_cut_short = false;
-    while (samples->count < FEWEST ||
-           (samples->count < SAMPLES_MAX && clock_now_ms() < deadline_ms && !samples_are_tight(samples))) {
-        samples->is_cut_short = samples_are_hopeless(samples, rival_ms);
-        if (samples->is_cut_short)
-            break;
+    while (needs_more(samples, sampling, deadline_ms)) {
         struct run_times times;
-        if (!runner_run(runner, mode, &times, error))
+        if (!run_once(runner, mode, sampling, &times, error))
             return false;
         if (!(times.total_ms >= 0))
             return FAIL(error, ERROR_SYSTEM, "the device's timer gave %g ms", times.total_ms);
@@ -95,15 +103,16 @@ bool samples_race(struct samples *samples, struct runner *runner, struct run_mod
            FAIL(error, ERROR_SYSTEM, "the device's timer gave 0 ms");
 }
 
-cJSON *samples_take_stages(struct runner *runner, struct run_mode mode, double limit_ms, struct error *error)
+cJSON *samples_take_stages(struct runner *runner, struct run_mode mode, struct sampling sampling,
+                           struct error *error)
 {
     const struct plan *plan = runner->plan;
     struct samples stages[PLAN_STAGES_MAX] = {0};
-    double deadline_ms = clock_now_ms() + limit_ms;
+    double deadline_ms = clock_now_ms() + sampling.limit_ms;
     mode.by_stage = true;
     for (int run = 0; run == 0 || (run < STAGE_RUNS && clock_now_ms() < deadline_ms); run++) {
         struct run_times times;
-        if (!runner_run(runner, mode, &times, error))
+        if (!run_once(runner, mode, sampling, &times, error))
             return NULL;
         for (int i = 0; i < plan->stage_count; i++)
             if (!isnan(times.stage_ms[i]))

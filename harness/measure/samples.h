@@ -1,9 +1,11 @@
 /* Timing samples, their median, and when there are enough. */
 #pragma once
 
+#include "harness/measure/method.h"
 #include "harness/plan/runner.h"
 
-enum { SAMPLES_MAX = 200 };
+/* Told as each phase begins. The variant's code runs in every phase but "reference". */
+typedef void phase_listener(const char *phase);
 
 struct samples {
     int count;
@@ -23,16 +25,17 @@ bool samples_are_tight(const struct samples *samples);
 
 cJSON *samples_to_json(const struct samples *samples);
 
-/* Runs until the samples are tight or `limit_ms` has passed, and at least 3 times. */
-bool samples_take(struct samples *samples, struct runner *runner, struct run_mode mode, double limit_ms,
-                  struct error *error);
-
 /* True once even the fastest sample is far behind a rival's time. A rival of 0 is none. */
 bool samples_are_hopeless(const struct samples *samples, double rival_ms);
 
-/* As samples_take, but it also stops when they are hopeless. */
-bool samples_race(struct samples *samples, struct runner *runner, struct run_mode mode, double limit_ms,
-                  double rival_ms, struct error *error);
+struct sampling {
+    int count;                 /* exactly so many; or else, with 0, as follows */
+    double limit_ms, rival_ms; /* at least 3, until they are tight or hopeless, or the time has passed */
+    phase_listener *listener;  /* told of each run; may be NULL */
+};
+bool samples_take(struct samples *samples, struct runner *runner, struct run_mode mode,
+                  struct sampling sampling, struct error *error);
 
 /* The median time of each stage over a few runs, as an object keyed by stage. */
-cJSON *samples_take_stages(struct runner *runner, struct run_mode mode, double limit_ms, struct error *error);
+cJSON *samples_take_stages(struct runner *runner, struct run_mode mode, struct sampling sampling,
+                           struct error *error);

@@ -29,10 +29,15 @@ static bool is_beaten(const struct measurement *measurement)
 bool timing_warm_up(struct measurement *measurement, struct run_mode mode, struct error *error)
 {
     double start_ms = clock_now_ms();
-    bool ok;
-    do
+    const struct method *method = &measurement->request->method;
+    double deadline_ms = start_ms + fmin(WARM_UP_MS, limit_ms(measurement));
+    bool ok = true;
+    for (int run = 0;
+         ok && (method->has_warm_up ? run < method->warm_up : run == 0 || clock_now_ms() < deadline_ms);
+         run++) {
+        measurement->listener("sample");
         ok = runner_run(measurement->verifier.runner, mode, NULL, error);
-    while (ok && clock_now_ms() < start_ms + fmin(WARM_UP_MS, limit_ms(measurement)));
+    }
     measurement->spent_ms += clock_now_ms() - start_ms;
     return ok;
 }
@@ -44,9 +49,9 @@ bool timing_sample(struct measurement *measurement, struct run_mode mode, struct
     double start_ms = clock_now_ms(),
            rival_ms = request->races_resident == mode.is_resident ? request->rival_ms : 0;
     struct samples samples;
-    measurement->listener("sample");
-    if (!samples_race(&samples, measurement->verifier.runner, mode,
-                      is_beaten(measurement) ? 0 : limit_ms(measurement), rival_ms, error))
+    struct sampling sampling = {request->method.samples, is_beaten(measurement) ? 0 : limit_ms(measurement),
+                                rival_ms, measurement->listener};
+    if (!samples_take(&samples, measurement->verifier.runner, mode, sampling, error))
         return false;
     if (measurement->sensors && !json_member(measurement->record, "sensors"))
         json_set(measurement->record, "sensors", sensors_read(measurement->sensors));
@@ -69,9 +74,9 @@ bool timing_sample_stages(struct measurement *measurement, struct run_mode mode,
     if (measurement->verifier.runner->plan->is_streamed)
         return true;
     double start_ms = clock_now_ms();
-    measurement->listener("sample");
-    cJSON *stages = samples_take_stages(measurement->verifier.runner, mode,
-                                        is_beaten(measurement) ? 0 : limit_ms(measurement) / 4, error);
+    struct sampling sampling = {.limit_ms = is_beaten(measurement) ? 0 : limit_ms(measurement) / 4,
+                                .listener = measurement->listener};
+    cJSON *stages = samples_take_stages(measurement->verifier.runner, mode, sampling, error);
     if (stages)
         json_set(measurement->record, (mode.is_resident ? RESIDENT : PIPELINE).stages, stages);
     measurement->spent_ms += clock_now_ms() - start_ms;

@@ -5,228 +5,283 @@
 #include <string.h>
 
 #include "harness/base/clock.h"
-#include "harness/base/random.h"
+#include "harness/measure/arrays.h"
 #include "harness/measure/resources.h"
 #include "harness/measure/timing.h"
 
-static const double IDLE_MS = 50;  /* after this long a device is warmed up again */
-static const double QUEUED_MS = 4; /* of runs at a time while energy is measured, to keep the card busy */
+static const double IDLE_MS = 50;     /* after this long a device is warmed up again */
+static const double QUEUED_MS = 4;    /* of runs at a time while energy is measured, to keep the card busy */
+static const double CHECKING_MS = 25; /* for further checked launches of any point */
 
-struct array {
-    int buffer; /* in the plans, for a vector */
-    struct host_memory initial, result;
-    void *expected;
-    bool is_uniform; /* all its initial bytes are the same, so a fill restores it */
-};
-
-/* The arguments and the expected outputs of one spec, on one device. */
 struct trial {
-    const struct spec *spec;
-    struct device *device;
-    struct array arrays[LAUNCH_ARGUMENTS_MAX];
-    struct runner *restorer, *runner;
-    bool spares_outputs; /* restore only what is read too */
+    struct arrays arrays;
+    struct values shape;
+    uint64_t seed;
+    struct device *host; /* for a reference or a checker in C */
+    char doubt[256];
     double last_run_ms;
 };
-
-static void write_array(const struct trial *trial, const struct array *array)
-{
-    const struct buffer *buffer = &trial->runner->buffers[array->buffer];
-    if (array->is_uniform)
-        device_fill(trial->device, 0, buffer, 0, buffer->size_bytes, array->initial.data[0]);
-    else
-        device_upload(trial->device, 0, buffer, 0, array->initial.data, buffer->size_bytes);
-}
-
-static bool restore(struct runner *restorer, void *state, struct error *error)
-{
-    (void)restorer, (void)error;
-    const struct trial *trial = *(struct trial **)state;
-    for (int i = 0; i < trial->spec->argument_count; i++) {
-        const struct spec_argument *argument = &trial->spec->arguments[i];
-        if (argument->is_written && (argument->is_read || !trial->spares_outputs))
-            write_array(trial, &trial->arrays[i]);
-    }
-    return true;
-}
-
-static bool run_first(struct trial *trial, struct verifier *verifier, struct error *error)
-{
-    struct runner *runner = trial->runner = verifier->runner;
-    trial->spares_outputs = false;
-    bool ok = verify_prepare(verifier, error);
-    for (int i = 0; ok && i < trial->spec->argument_count; i++) {
-        const struct spec_argument *argument = &trial->spec->arguments[i];
-        const struct array *array = &trial->arrays[i];
-        runner->inputs[i] = array->initial.data;
-        if (argument->memory == MEMORY_VECTOR && !argument->is_written)
-            write_array(trial, array);
-        ok = !argument->is_symbol || device_set_symbol(trial->device, runner->kernels[0], argument->name,
-                                                       array->initial.data, array->initial.size_bytes, error);
-    }
-    return ok && runner_run(runner, (struct run_mode){.restorer = trial->restorer}, NULL, error);
-}
-
-static bool fetch_results(struct trial *trial, struct error *error)
-{
-    for (int i = 0; i < trial->spec->argument_count; i++) {
-        const struct array *array = &trial->arrays[i];
-        if (trial->spec->arguments[i].is_checked)
-            device_download(trial->device, 0, array->result.data, &trial->runner->buffers[array->buffer], 0,
-                            array->result.size_bytes);
-    }
-    return device_finish(trial->device, error);
-}
-
-static bool check_results(struct trial *trial, const char *when, struct error *error)
-{
-    if (!fetch_results(trial, error))
-        return false;
-    for (int i = 0; i < trial->spec->argument_count; i++) {
-        const struct spec_argument *argument = &trial->spec->arguments[i];
-        const struct array *array = &trial->arrays[i];
-        if (argument->is_checked && !elements_compare(argument->type, array->result.data, array->expected,
-                                                      argument->count, argument->tolerance, error))
-            return FAIL(error, ERROR_WRONG, "%s%s, %s", when, argument->name, error->message);
-    }
-    return true;
-}
-
-static bool make_array(struct trial *trial, int index, uint64_t seed, struct error *error)
-{
-    const struct spec_argument *argument = &trial->spec->arguments[index];
-    struct array *array = &trial->arrays[index];
-    int64_t size_bytes = argument->count * argument->type.size_bytes;
-    uint64_t key = random_at(seed, (uint64_t)index);
-    if (!device_allocate_host(trial->device, size_bytes, true, &array->initial, error) ||
-        !fill_array(&argument->fill, argument->type, key, array->initial.data, argument->count, error))
-        return false;
-    array->is_uniform = memcmp(array->initial.data, array->initial.data + 1, (size_t)size_bytes - 1) == 0;
-    if (!argument->is_checked)
-        return true;
-    array->expected = allocate((size_t)size_bytes, 1, error);
-    return array->expected && device_allocate_host(trial->device, size_bytes, true, &array->result, error) &&
-           fill_array(&argument->expected, argument->type, key, array->expected, argument->count, error);
-}
-
-static bool make_arrays(struct trial *trial, uint64_t seed, struct error *error)
-{
-    for (int i = 0, buffer = 0; i < trial->spec->argument_count; i++) {
-        const struct spec_argument *argument = &trial->spec->arguments[i];
-        trial->arrays[i].buffer = buffer;
-        buffer += argument->memory == MEMORY_VECTOR;
-        if (argument->count > 0 && !make_array(trial, i, seed, error)) {
-            error_prefix(error, "%s: %s", trial->spec->path, argument->name);
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool make_restorer(struct trial *trial, struct error *error)
-{
-    struct plan *plan = plan_create(device_describe(trial->device), error);
-    if (!plan)
-        return false;
-    struct trial **state = plan_state(plan, sizeof *state, NULL);
-    if (state)
-        *state = trial;
-    plan_call(plan, restore);
-    trial->restorer = runner_create(trial->device, plan, error);
-    return trial->restorer != NULL;
-}
-
-static bool run_reference(struct trial *trial, const struct host_memory *window, phase_listener *listener,
-                          struct error *error)
-{
-    struct plan *plan = spec_plan_reference(trial->spec, device_describe(trial->device), error);
-    listener("compile");
-    struct verifier verifier = {.runner = plan ? runner_create(trial->device, plan, error) : NULL,
-                                .window = window};
-    listener(PHASE_REFERENCE_KERNEL);
-    bool ok = verifier.runner && resources_check(verifier.runner, error) &&
-              runner_allocate(verifier.runner, NULL, error) && run_first(trial, &verifier, error) &&
-              fetch_results(trial, error) && verify_memory(&verifier, error);
-    runner_destroy(verifier.runner);
-    listener("reference");
-    for (int i = 0; ok && i < trial->spec->argument_count; i++) {
-        const struct spec_argument *argument = &trial->spec->arguments[i];
-        const struct array *array = &trial->arrays[i];
-        if (!array->expected || argument->expected.kind != FILL_NONE)
-            continue;
-        size_t size_bytes = (size_t)array->result.size_bytes;
-        memcpy(array->expected, array->result.data, size_bytes);
-        if (argument->fill.kind == FILL_NONE && memcmp(array->expected, array->initial.data, size_bytes) == 0)
-            ok = FAIL(error, ERROR_INPUT, "it does not write %s", argument->name);
-    }
-    return ok ||
-           FAIL(error, ERROR_INPUT, "%s: the reference kernel failed: %s", trial->spec->path, error->message);
-}
 
 static bool fits(const struct measurement *measurement)
 {
     const struct trial *trial = measurement->problem;
-    return trial->spec == spec_of(measurement->request->point.variant) &&
-           trial->device == measurement->on->device;
+    const struct point *point = &measurement->request->point;
+    return trial->arrays.spec == spec_of(point->variant) && trial->arrays.device == measurement->on->device &&
+           values_equal(&trial->shape, &point->shape) && trial->seed == point->seed;
+}
+
+/* The reference or the checker, allocated. */
+static struct runner *build_helper(struct measurement *measurement, const struct spec_program *program,
+                                   struct error *error)
+{
+    struct trial *trial = measurement->problem;
+    struct device_info host;
+    if (program->backend == BACKEND_CPU && !trial->host && device_find("cpu", 0, &host, error))
+        trial->host = device_create(&host, error);
+    struct device *device = program->backend == BACKEND_CPU ? trial->host : measurement->on->device;
+    measurement->listener("compile");
+    struct plan *plan =
+        device ? spec_plan(&measurement->request->point, program, device_describe(device), error) : NULL;
+    struct runner *runner = plan ? runner_create(device, plan, error) : NULL;
+    if (runner && resources_check(runner, error) && runner_allocate(runner, NULL, error))
+        return runner;
+    runner_destroy(runner);
+    return NULL;
+}
+
+static bool run_reference(struct measurement *measurement, struct arrays *arrays, struct error *error)
+{
+    struct verifier verifier = {.runner = build_helper(measurement, &arrays->spec->reference, error),
+                                .window = &measurement->on->window};
+    measurement->listener(PHASE_REFERENCE_KERNEL);
+    bool ok = verifier.runner && verify_prepare(&verifier, error) &&
+              arrays_place(arrays, verifier.runner, error) &&
+              runner_run(verifier.runner, (struct run_mode){0}, NULL, error) &&
+              arrays_fetch(arrays, verifier.runner, false, error) && verify_memory(&verifier, error);
+    runner_destroy(verifier.runner);
+    measurement->listener("reference");
+    return (ok && arrays_adopt_results(arrays, error)) ||
+           FAIL(error, ERROR_INPUT, "%s: the reference kernel failed: %s", arrays->spec->path,
+                error->message);
 }
 
 static bool prepare(struct measurement *measurement, struct error *error)
 {
     const struct point *point = &measurement->request->point;
+    const struct spec *spec = spec_of(point->variant);
     if (measurement->problem)
         return true;
     struct trial *trial = measurement->problem = allocate(1, sizeof *trial, error);
-    if (!trial)
+    if (!trial || !arrays_make(&trial->arrays, point, measurement->on->device, error) ||
+        (spec->reference.launch_count && !run_reference(measurement, &trial->arrays, error)))
         return false;
-    trial->spec = spec_of(point->variant);
-    trial->device = measurement->on->device;
-    return make_arrays(trial, point->seed, error) && make_restorer(trial, error) &&
-           (!trial->spec->reference.entry ||
-            run_reference(trial, &measurement->on->window, measurement->listener, error));
+    trial->shape = point->shape;
+    trial->seed = point->seed;
+    arrays_doubt(&trial->arrays, trial->doubt, sizeof trial->doubt);
+    return true;
 }
 
 static void release(void *problem)
 {
     struct trial *trial = problem;
-    for (int i = 0; i < trial->spec->argument_count; i++) {
-        device_free_host(trial->device, &trial->arrays[i].initial);
-        device_free_host(trial->device, &trial->arrays[i].result);
-        free(trial->arrays[i].expected);
-    }
-    runner_destroy(trial->restorer);
+    arrays_release(&trial->arrays);
+    device_destroy(trial->host);
     free(trial);
+}
+
+struct restoring {
+    const struct arrays *arrays;
+    const struct runner *runner;
+    bool spares_write_only;
+};
+
+static bool restore(struct runner *restorer, void *state, struct error *error)
+{
+    (void)restorer, (void)error;
+    const struct restoring *restoring = state;
+    arrays_restore(restoring->arrays, restoring->runner, restoring->spares_write_only);
+    return true;
+}
+
+static bool make_restorer(struct measurement *measurement, const struct arrays *arrays, struct error *error)
+{
+    struct plan *plan = plan_create(device_describe(measurement->on->device), error);
+    if (!plan)
+        return false;
+    struct restoring *restoring = plan_state(plan, sizeof *restoring, NULL);
+    if (restoring) /* filling an output would push the inputs out of a warm cache */
+        *restoring = (struct restoring){arrays, measurement->verifier.runner,
+                                        measurement->request->method.cache == CACHE_WARM};
+    plan_call(plan, restore);
+    measurement->mode.restorer = runner_create(measurement->on->device, plan, error);
+    return measurement->mode.restorer != NULL;
+}
+
+/* It has buffers of its own, which get the inputs and the point's results. */
+static bool run_checker(struct measurement *measurement, const struct arrays *arrays, struct error *error)
+{
+    struct runner *checker = measurement->checker;
+    int32_t faults = 0;
+    arrays_restore(arrays, checker, false);
+    for (int i = 0; i < arrays->spec->argument_count; i++)
+        if (arrays->spec->arguments[i].is_inspected)
+            device_upload(checker->device, 0, arrays_buffer(arrays, checker, i), 0,
+                          arrays->items[i].result.data, arrays->items[i].result.size_bytes);
+    if (!runner_run(checker, (struct run_mode){0}, NULL, error))
+        return FAIL(error, ERROR_INPUT, "the checking kernel failed: %s", error->message);
+    device_download(checker->device, 0, &faults, &checker->buffers[checker->plan->buffer_count - 1], 0,
+                    sizeof faults);
+    return device_finish(checker->device, error) &&
+           (faults == 0 || FAIL(error, ERROR_WRONG, "%s counts %d fault%s",
+                                arrays->spec->checker.launches->entry, faults, faults == 1 ? "" : "s"));
+}
+
+static bool check_results(struct measurement *measurement, const struct arrays *arrays, struct error *error)
+{
+    bool is_first = measurement->checked_launches++ == 0;
+    if (arrays_fetch(arrays, measurement->verifier.runner, is_first, error) &&
+        arrays_compare(arrays, error) && (!measurement->checker || run_checker(measurement, arrays, error)))
+        return true;
+    if (!is_first)
+        error_prefix(error, "when repeated");
+    return false;
+}
+
+static bool check_launch(struct measurement *measurement, const struct arrays *arrays, struct error *error)
+{
+    measurement->listener("verify");
+    arrays_restore(arrays, measurement->verifier.runner, false);
+    return runner_run(measurement->verifier.runner, (struct run_mode){0}, NULL, error) &&
+           check_results(measurement, arrays, error);
+}
+
+/* An output that is as it was may have been written with those very values, so it is tried with others. */
+static bool check_is_written(struct runner *runner, const struct arrays *arrays, int index,
+                             struct error *error)
+{
+    const struct host_memory *result = &arrays->items[index].result;
+    const struct buffer *buffer = arrays_buffer(arrays, runner, index);
+    uint8_t other = arrays->items[index].initial.data[0] ^ 0x3C;
+    arrays_restore(arrays, runner, false);
+    device_fill(runner->device, 0, buffer, 0, buffer->size_bytes, other);
+    if (!runner_run(runner, (struct run_mode){0}, NULL, error))
+        return false;
+    device_download(runner->device, 0, result->data, buffer, 0, buffer->size_bytes);
+    return device_finish(runner->device, error) &&
+           (result->data[0] != other ||
+            memcmp(result->data, result->data + 1, (size_t)result->size_bytes - 1) != 0 ||
+            FAIL(error, ERROR_WRONG,
+                 "it never writes %s, which is WriteOnly; if that is only room to work in, give it "
+                 "\"Output\": 0",
+                 arrays->spec->arguments[index].name));
+}
+
+/* A vector with no "AccessType" that the launch left alone is an input. */
+static void describe_verification(cJSON *record, const struct arrays *arrays)
+{
+    const char *verification = "full";
+    cJSON *unchecked = cJSON_CreateArray();
+    for (int i = 0; i < arrays->spec->argument_count; i++) {
+        const struct spec_argument *argument = &arrays->spec->arguments[i];
+        if (argument->is_compared ? argument->tolerance.is_of_sums
+                                  : argument->is_inspected && argument->is_output)
+            verification = argument->is_inspected ? "kernel" : "sum";
+        else if (!argument->is_compared && argument->is_output && arrays->items[i].result.data &&
+                 (json_member(argument->item, "AccessType") || !array_is_unchanged(&arrays->items[i])))
+            cJSON_AddItemToArray(unchecked, cJSON_CreateString(argument->name));
+    }
+    bool is_verified = spec_is_verified(arrays->spec),
+         is_partial = is_verified && cJSON_GetArraySize(unchecked) > 0;
+    cJSON_AddStringToObject(record, "verification",
+                            is_partial    ? "partial"
+                            : is_verified ? verification
+                                          : "unverified");
+    json_set(is_partial ? record : NULL, "unchecked", unchecked);
+}
+
+static bool check_first_launch(struct measurement *measurement, const struct arrays *arrays,
+                               struct error *error)
+{
+    const struct spec *spec = arrays->spec;
+    struct runner *runner = measurement->verifier.runner;
+    measurement->mode.evictor = measurement->evictor;
+    if (spec->checker.launch_count) {
+        measurement->checker = build_helper(measurement, &spec->checker, error);
+        if (!measurement->checker || !arrays_place(arrays, measurement->checker, error))
+            return FAIL(error, ERROR_INPUT, "the checking kernel failed: %s", error->message);
+    }
+    measurement->listener("verify");
+    bool ok = make_restorer(measurement, arrays, error) && verify_prepare(&measurement->verifier, error) &&
+              arrays_place(arrays, runner, error);
+    ok = ok && runner_run(runner, (struct run_mode){0}, NULL, error) &&
+         check_results(measurement, arrays, error);
+    if (ok)
+        describe_verification(measurement->record, arrays);
+    for (int i = 0; ok && i < spec->argument_count; i++)
+        if (spec->arguments[i].is_output && !spec->arguments[i].is_read &&
+            array_is_unchanged(&arrays->items[i]))
+            ok = check_is_written(runner, arrays, i, error);
+    return ok;
+}
+
+/* A stray write is a better explanation than the wrong answer that it causes. */
+static bool check_memory(struct measurement *measurement, bool ok, struct error *error)
+{
+    return (ok || error->kind == ERROR_WRONG) && verify_memory(&measurement->verifier, error) && ok;
 }
 
 static bool verify(struct measurement *measurement, bool is_resident, struct error *error)
 {
     (void)is_resident; /* it always is */
-    struct trial *trial = measurement->problem;
-    measurement->mode = (struct run_mode){.restorer = trial->restorer, .evictor = measurement->on->evictor};
-    return run_first(trial, &measurement->verifier, error) && check_results(trial, "", error);
+    const struct trial *trial = measurement->problem;
+    return check_memory(measurement,
+                        (measurement->checked_launches ? check_launch : check_first_launch)(
+                            measurement, &trial->arrays, error),
+                        error);
 }
 
-static bool time_point(struct measurement *measurement, struct error *error)
+static bool time_point(struct measurement *measurement, const struct trial *trial, struct error *error)
 {
-    struct trial *trial = measurement->problem;
     struct run_mode mode = measurement->mode;
-    bool is_cold = clock_now_ms() > trial->last_run_ms + IDLE_MS;
-    if ((is_cold && !timing_warm_up(measurement, mode, error)) || !timing_sample(measurement, mode, error) ||
-        !check_results(trial, "when repeated: ", error))
+    cJSON *record = measurement->record;
+    bool needs_warming =
+        measurement->request->method.has_warm_up || clock_now_ms() > trial->last_run_ms + IDLE_MS;
+    bool has_stages = trial->arrays.spec->tuned.launch_count > 1;
+    if ((needs_warming && !timing_warm_up(measurement, mode, error)) ||
+        !(has_stages ? timing_sample_stages : timing_sample)(measurement, mode, error) ||
+        !check_results(measurement, &trial->arrays, error))
         return false;
-    trial->spares_outputs = true;
-    mode.extra_runs = (int)fmin(QUEUED_MS / json_number(measurement->record, "median_ms"), 200);
-    return timing_finish(measurement, mode, error);
+    ((struct restoring *)mode.restorer->plan->state)->spares_write_only = true;
+    mode.extra_runs = (int)fmin(QUEUED_MS / json_number(record, "median_ms"), 200);
+    if (!timing_finish(measurement, mode, error))
+        return false;
+    spec_add_figures(&measurement->request->point, record);
+    return true;
+}
+
+/* A point that may win is checked on as many launches as are cheap, or as many as the request asks for. */
+static bool needs_check(const struct measurement *measurement, double deadline_ms)
+{
+    const struct request *request = measurement->request;
+    return measurement->checked_launches < request->checked_launches ||
+           (measurement->checked_launches < WINNER_LAUNCHES && clock_now_ms() < deadline_ms &&
+            !json_member(measurement->record, "stopped_early"));
 }
 
 static bool measure(struct measurement *measurement, struct error *error)
 {
     struct trial *trial = measurement->problem;
-    cJSON_AddStringToObject(measurement->record, "verification",
-                            spec_is_verified(trial->spec) ? "full" : "unverified");
-    bool ok = verify(measurement, false, error) && time_point(measurement, error);
+    bool ok = check_first_launch(measurement, &trial->arrays, error) &&
+              (measurement->request->sample_seconds == 0 || time_point(measurement, trial, error));
+    double deadline_ms = clock_now_ms() + CHECKING_MS;
+    while (ok && spec_is_verified(trial->arrays.spec) && needs_check(measurement, deadline_ms))
+        ok = check_launch(measurement, &trial->arrays, error);
     trial->last_run_ms = clock_now_ms();
-    /* A stray write is a better explanation than the wrong answer that it causes. */
-    return (ok || error->kind == ERROR_WRONG) && verify_memory(&measurement->verifier, error) && ok;
+    if (spec_is_verified(trial->arrays.spec))
+        cJSON_AddNumberToObject(measurement->record, "checked_launches", measurement->checked_launches);
+    if (trial->doubt[0])
+        cJSON_AddStringToObject(measurement->record, "warning", trial->doubt);
+    return check_memory(measurement, ok, error);
 }
 
 const struct protocol spec_protocol = {fits, prepare, release, verify, measure};

@@ -106,9 +106,8 @@ static double limit_seconds(const struct worker *worker)
     return text_equal(phase, "reference")                                ? INFINITY
            : text_equal(phase, "start") || text_equal(phase, "ceilings") ? fmax(worker->timeout_seconds, 120)
            : text_equal(phase, "compile")                                ? fmax(worker->timeout_seconds, 60)
-           : text_equal(phase, "sample") ? worker->timeout_seconds + worker->sample_seconds
-           : text_equal(phase, "energy") ? worker->timeout_seconds + 10
-                                         : worker->timeout_seconds;
+           : text_equal(phase, "energy")                                 ? worker->timeout_seconds + 10
+                                                                         : worker->timeout_seconds;
 }
 
 static double time_left_ms(const struct worker *worker)
@@ -161,7 +160,6 @@ bool worker_submit(struct worker *worker, const cJSON *request, double timeout_s
         return false;
     worker->is_busy = true;
     worker->timeout_seconds = timeout_seconds;
-    worker->sample_seconds = json_number(request, "sample_seconds");
     worker->start_ms = clock_now_ms();
     enter_phase(worker, "start");
     return true;

@@ -20,10 +20,10 @@ struct worker {
     /* The request in progress. */
     bool is_busy;
     char phase[32];
-    double timeout_seconds, sample_seconds, start_ms, phase_start_ms;
+    double timeout_seconds, start_ms, phase_start_ms;
 };
 
-/* The point's record, whatever became of it. A phase that outlasts `timeout_seconds` is a timeout.
+/* The point's record, whatever became of it. A run that outlasts `timeout_seconds` is a timeout.
  * NULL means that the machine failed, not the point. */
 cJSON *worker_measure(struct worker *worker, const struct request *request, double timeout_seconds,
                       struct error *error);

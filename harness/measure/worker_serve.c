@@ -4,26 +4,39 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 
+#include "harness/base/clock.h"
 #include "harness/measure/worker.h"
 
+static const char *latest_phase;
+static double announced_ms;
+
+/* Each run names its phase anew, to have the whole timeout. Short runs do not wake the other process. */
 static void announce(const char *phase)
 {
+    enum { QUIET_MS = 20 };
+    if (phase == latest_phase && clock_now_ms() < announced_ms + QUIET_MS)
+        return;
+    latest_phase = phase;
+    announced_ms = clock_now_ms();
     dprintf(WORKER_SOCKET, "{\"phase\":\"%s\"}\n", phase);
 }
 
-static cJSON *carry_out(struct bench *bench, struct spec **spec, const cJSON *question, struct error *error)
+static cJSON *carry_out(struct bench *bench, struct spec_list *specs, const cJSON *question,
+                        struct error *error)
 {
     struct request request;
     struct paired paired;
+    latest_phase = NULL;
     if (json_member(question, "sides"))
-        return paired_from_json(&paired, question, error) ? bench_compare(bench, &paired, error) : NULL;
-    return request_from_json(&request, question, spec, error) ? bench_measure(bench, &request, error) : NULL;
+        return paired_from_json(&paired, question, specs, error) ? bench_compare(bench, &paired, error)
+                                                                 : NULL;
+    return request_from_json(&request, question, specs, error) ? bench_measure(bench, &request, error) : NULL;
 }
 
-static bool answer(struct bench *bench, struct spec **spec, const char *line, struct error *error)
+static bool answer(struct bench *bench, struct spec_list *specs, const char *line, struct error *error)
 {
     cJSON *question = cJSON_Parse(line), *reply = cJSON_CreateObject();
-    cJSON *result = carry_out(bench, spec, question, error);
+    cJSON *result = carry_out(bench, specs, question, error);
     if (result) {
         json_set(reply, "result", result);
         cJSON_AddBoolToObject(reply, "is_tainted", bench_is_tainted(bench));
@@ -53,13 +66,13 @@ bool worker_serve(struct error *error)
 
     struct bench *bench = bench_create(announce, error);
     bool ok = bench != NULL;
-    struct spec *spec = NULL;
+    struct spec_list specs = {0};
     char *line = NULL;
     size_t capacity = 0;
     while (ok && getline(&line, &capacity, requests) > 0)
-        ok = answer(bench, &spec, line, error);
+        ok = answer(bench, &specs, line, error);
     free(line);
     bench_destroy(bench);
-    spec_destroy(spec);
+    spec_list_release(&specs);
     return ok; /* the socket stays open until the process ends: its closing is the sign of that */
 }

@@ -123,3 +123,11 @@ struct digest source_hash(const char *path)
         each[i] = digest_of(list.files[i]->text, strlen(list.files[i]->text));
     return digest_of(each, (size_t)list.count * sizeof each[0]);
 }
+
+struct digest variant_hash(const struct variant *variant)
+{
+    struct digest hash = variant->source_hash ? (struct digest){{0}} : source_hash(variant->file);
+    if (variant->source_hash)
+        text_copy(hash.text, sizeof hash.text, variant->source_hash);
+    return hash;
+}

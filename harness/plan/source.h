@@ -4,6 +4,7 @@
 #include "harness/base/digest.h"
 #include "harness/base/embedded.h"
 #include "harness/base/values.h"
+#include "harness/catalog/variant.h"
 
 /* A kernel file as one text to compile, which the caller frees. Each `#include "path"` of an embedded file
  * is expanded once. Each constant that the text mentions in capitals (block_size as BLOCK_SIZE) is defined.
@@ -23,3 +24,6 @@ struct source_list source_closure(const char *path);
 
 /* One hash over all of those. */
 struct digest source_hash(const char *path);
+
+/* That of a built-in variant's file, or a user's variant's own. */
+struct digest variant_hash(const struct variant *variant);

@@ -74,7 +74,7 @@ static bool find_fingerprint(const struct recorder_settings *settings, struct di
     cJSON_AddItemToArray(identity, cJSON_Duplicate(settings->definition, true));
     for (int i = 0; i < settings->variants->count; i++) {
         const struct device_info *device = &settings->devices[i];
-        struct digest sources = source_hash(settings->variants->items[i]->file);
+        struct digest sources = variant_hash(settings->variants->items[i]);
         const char *parts[] = {sources.text, device->id, device->name, device->driver, device->compiler};
         cJSON_AddItemToArray(identity, cJSON_CreateStringArray(parts, COUNT_OF(parts)));
     }
@@ -135,7 +135,7 @@ void provenance_add(cJSON *record, const struct variant *variant, const struct d
     cJSON_AddStringToObject(record, "flags", device->flags);
     cJSON_AddStringToObject(record, "git_commit", build_git_commit);
     cJSON_AddBoolToObject(record, "git_dirty", build_git_dirty);
-    cJSON_AddStringToObject(record, "source_hash", source_hash(variant->file).text);
+    cJSON_AddStringToObject(record, "source_hash", variant_hash(variant).text);
 }
 
 static cJSON *start_record(const struct point *point)

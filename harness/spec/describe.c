@@ -1,187 +1,177 @@
-/* From a spec and the values of its parameters to a plan. */
-#include <stdlib.h>
+/* From a spec and a point to a plan. */
 #include <string.h>
 
 #include "harness/base/text.h"
 #include "harness/spec/reading.h"
 
-struct launch {
+enum { REPEATS_MAX = 10000 };
+
+struct call {
     struct geometry geometry;
+    int64_t repeats;
     int argument_count;
     struct plan_argument arguments[LAUNCH_ARGUMENTS_MAX];
 };
 
-static bool find_geometry(const struct spec *spec, const struct spec_kernel *kernel,
-                          const struct datum *values, struct geometry *geometry, struct error *error)
+static bool find_geometry(const struct scope *scope, const struct spec_launch *launch,
+                          struct geometry *geometry, struct error *error)
 {
     for (int axis = 0; axis < 3; axis++) {
-        int64_t threads = 1, extent = axis < spec->problem_rank ? spec->problem_size[axis].integer : 1;
-        if (!formula_size(spec, kernel->local_size[axis], values, 1, &threads, error))
+        int64_t threads = 1, extent = launch->grid == GRID_OF_PROBLEM ? scope->problem_size[axis].integer : 1;
+        if (!scope_size(scope, launch->local_size[axis], 1, &threads, error))
             return false;
-        int64_t divisor = kernel->divides_problem || !kernel->counts_blocks ? threads : 1;
-        extent = kernel->divides_problem ? extent : 1;
-        if (kernel->divides_problem
-                ? !formula_size(spec, kernel->grid_divisors[axis], values, 1, &divisor, error)
-                : !formula_size(spec, kernel->global_size[axis], values, 0, &extent, error))
+        int64_t divisor = launch->grid == GRID_OF_BLOCKS ? 1 : threads;
+        if ((launch->grid != GRID_OF_PROBLEM &&
+             !scope_size(scope, launch->extent[axis], 0, &extent, error)) ||
+            (launch->grid >= GRID_OF_OWN_PROBLEM &&
+             !scope_size(scope, launch->grid_divisors[axis], 1, &divisor, error)))
             return false;
         geometry->threads[axis] = min_i64(threads, 1 << 20); /* past any device, and safe to multiply */
         geometry->blocks[axis] = divide_up(extent, divisor);
     }
-    return formula_size(spec, kernel->shared_bytes, values, 0, &geometry->shared_bytes, error);
+    return scope_size(scope, launch->shared_bytes, 0, &geometry->shared_bytes, error);
 }
 
-static bool add_scalar(const struct spec *spec, const struct spec_argument *argument,
-                       const struct datum *values, struct launch *launch, struct error *error)
+static bool add_scalar(const struct scope *scope, const struct spec_argument *argument, struct call *call,
+                       struct error *error)
 {
     struct datum value;
-    struct plan_argument *scalar = &launch->arguments[launch->argument_count++];
+    struct plan_argument *scalar = &call->arguments[call->argument_count++];
     *scalar = (struct plan_argument){.value_bytes = (size_t)argument->type.size_bytes};
-    return (expression_evaluate(argument->formula.expression, values, &value, error) &&
+    return (expression_evaluate(argument->formula.expression, scope->values, &value, error) &&
             (element_write(argument->type, &scalar->i64, 0, value) ||
              FAIL(error, ERROR_INPUT, "the type of %s cannot hold %s", argument->name,
                   datum_spell(value).text))) ||
-           blame_formula(spec, argument->formula.item, error);
+           blame_formula(scope->spec, argument->formula.item, error);
 }
 
 /* CUDA has no such argument: there it is dynamic shared memory. */
-static bool add_local(const struct spec *spec, const struct spec_argument *argument,
-                      const struct datum *values, struct launch *launch, struct error *error)
+static bool add_local(const struct scope *scope, const struct spec_argument *argument, enum backend backend,
+                      struct call *call, struct error *error)
 {
     int64_t count = 1;
-    if (!formula_size(spec, argument->formula, values, 1, &count, error))
+    if (!scope_size(scope, argument->formula, 1, &count, error))
         return false;
     int64_t size_bytes = min_i64(count, 1 << 26) * argument->type.size_bytes * argument->type.lanes;
-    launch->geometry.shared_bytes += size_bytes;
-    if (spec->variant.backends != BACKEND_CUDA)
-        launch->arguments[launch->argument_count++] =
+    call->geometry.shared_bytes += size_bytes;
+    if (backend == BACKEND_OPENCL)
+        call->arguments[call->argument_count++] =
             (struct plan_argument){.value_bytes = (size_t)size_bytes, .is_local = true};
     return true;
 }
 
-static bool find_launch(const struct spec *spec, const struct spec_kernel *kernel,
-                        struct datum values[SPEC_NAMES], struct launch *launch, struct error *error)
+/* A C function is given a symbol as it is given a vector. */
+static bool has_buffer(const struct spec_argument *argument, enum backend backend)
 {
-    launch->geometry = (struct geometry){0};
-    launch->argument_count = 0;
-    spec_complete_values(spec, values);
-    bool ok = find_geometry(spec, kernel, values, &launch->geometry, error);
-    for (int i = 0, buffer = 0; ok && i < spec->argument_count; i++) {
-        const struct spec_argument *argument = &spec->arguments[i];
-        if (argument->memory == MEMORY_VECTOR)
-            launch->arguments[launch->argument_count++] = ARG_BUFFER(buffer++);
-        else if (argument->memory != MEMORY_SYMBOL)
-            ok = (argument->memory == MEMORY_SCALAR ? add_scalar : add_local)(spec, argument, values, launch,
-                                                                              error);
+    return argument->memory == MEMORY_VECTOR || (argument->memory == MEMORY_SYMBOL && backend == BACKEND_CPU);
+}
+
+/* That of the argument at `place`, or the one after the last. */
+static struct plan_argument buffer_at(const struct spec *spec, enum backend backend, int place)
+{
+    int buffer = 0;
+    for (int i = 0; i < place; i++)
+        buffer += has_buffer(&spec->arguments[i], backend);
+    return ARG_BUFFER(buffer);
+}
+
+static bool find_call(const struct scope *scope, const struct spec_program *program,
+                      const struct spec_launch *launch, struct call *call, struct error *error)
+{
+    const struct spec *spec = scope->spec;
+    enum backend backend = program->backend;
+    *call = (struct call){.geometry.blocks = {1, 1, 1}, .repeats = 1};
+    bool ok = scope_size(scope, launch->repeats, 0, &call->repeats, error);
+    if (call->repeats > REPEATS_MAX) {
+        FAIL(error, ERROR_INPUT, "a launch may be repeated %d times", REPEATS_MAX);
+        return blame_formula(spec, launch->repeats.item, error);
     }
+    if (call->repeats == 0)
+        return ok;
+    ok = ok && (backend == BACKEND_CPU || find_geometry(scope, launch, &call->geometry, error));
+    for (int i = 0; ok && i < launch->argument_count; i++) {
+        const struct spec_argument *argument = &spec->arguments[launch->arguments[i]];
+        if (has_buffer(argument, backend))
+            call->arguments[call->argument_count++] = buffer_at(spec, backend, launch->arguments[i]);
+        else if (argument->memory == MEMORY_SCALAR)
+            ok = add_scalar(scope, argument, call, error);
+        else if (argument->memory == MEMORY_LOCAL && backend != BACKEND_CPU)
+            ok = add_local(scope, argument, backend, call, error);
+    }
+    if (program == &spec->checker)
+        call->arguments[call->argument_count++] = buffer_at(spec, backend, spec->argument_count);
     return ok;
 }
 
-bool spec_check_launches(const struct spec *spec, struct error *error)
+bool program_check(const struct scope *scope, const struct spec_program *program, struct error *error)
 {
-    enum { CHECKED_MAX = 100000 }; /* of a larger space, a sample; another point's fault becomes its status */
-    const struct space *space = &spec->space;
-    struct datum values[SPEC_NAMES];
-    struct launch launch;
-    for (int64_t point = 0; point < space->count; point += (space->count / CHECKED_MAX) | 1) {
-        int levels[VALUES_MAX];
-        space_levels(space, point, levels);
-        for (int p = 0; p < space->parameter_count; p++)
-            values[p] = space->parameters[p].values[levels[p]];
-        if (find_launch(spec, &spec->kernel, values, &launch, error))
-            continue;
-        cJSON *params = space_point_to_json(space, point);
-        FAIL(error, error->kind, "%s (at %s)", error->message, values_describe_json(params).text);
-        cJSON_Delete(params);
-        return false;
-    }
+    struct call call;
+    for (int l = 0; l < program->launch_count; l++)
+        if (!find_call(scope, program, &program->launches[l], &call, error))
+            return false;
     return true;
 }
 
-/* Kernel Tuner's convention: loop_unroll_factor... is for `#pragma unroll`, and 0 leaves that to the
- * compiler. */
-static bool is_unroll_factor(const char *name)
+static void describe_launch(struct plan *plan, const struct scope *scope, const struct spec_program *program,
+                            const struct spec_launch *launch, const struct option_list *options)
 {
-    return strstr(name, "loop_unroll_factor") != NULL;
-}
-
-static void drop_pragmas(char *text, const char *name)
-{
-    char pragma[VALUE_NAME_BYTES + 16];
-    text_format(pragma, sizeof pragma, "#pragma unroll %s", name);
-    size_t length = strlen(pragma);
-    for (char *at = strstr(text, pragma); at; at = strstr(at + length, pragma))
-        if (strchr(" \t\r\n", at[length]))
-            memset(at, ' ', length);
-}
-
-static char *assemble(const struct spec *spec, const struct spec_kernel *kernel, const struct datum *values,
-                      struct error *error)
-{
-    const struct space *space = &spec->space;
-    char *text = NULL;
-    size_t size_bytes;
-    FILE *stream = open_memstream(&text, &size_bytes);
-    if (stream) {
-        fputs("#define kernel_tuner 1\n", stream);
-        for (int p = 0; p < space->parameter_count; p++) {
-            const char *name = space->parameters[p].name;
-            bool is_constant = is_unroll_factor(name) && spec->variant.backends == BACKEND_CUDA;
-            fprintf(stream, is_constant ? "constexpr int %s = %s;\n" : "#define %s %s\n", name,
-                    datum_spell(values[p]).text);
-        }
-        fputs(kernel->text, stream);
-    }
-    if (!stream || fclose(stream) != 0) {
-        free(text);
-        FAIL_MEMORY(error);
-        return NULL;
-    }
-    for (int p = 0; p < space->parameter_count; p++)
-        if (is_unroll_factor(space->parameters[p].name) && !datum_is_true(values[p]))
-            drop_pragmas(text, space->parameters[p].name);
-    return text;
-}
-
-static void describe_kernel(struct plan *plan, const struct spec *spec, const struct spec_kernel *kernel,
-                            struct datum values[SPEC_NAMES])
-{
-    struct launch launch;
-    if (!find_launch(spec, kernel, values, &launch, &plan->failure))
+    struct call call;
+    if (!find_call(scope, program, launch, &call, &plan->failure) || call.repeats == 0)
         return;
     for (int axis = 0; axis < 3; axis++)
-        if (launch.geometry.blocks[axis] == 0 || launch.geometry.blocks[axis] > INT32_MAX)
-            plan_decline(plan, "its grid has %s blocks along %c",
-                         text_count(launch.geometry.blocks[axis]).text, 'X' + axis);
+        if (call.geometry.blocks[axis] == 0 || call.geometry.blocks[axis] > INT32_MAX)
+            plan_decline(plan, "its grid has %s blocks along %c", text_count(call.geometry.blocks[axis]).text,
+                         'X' + axis);
+    char *source = plan_is_sound(plan) ? assemble_source(scope, program, launch, &plan->failure) : NULL;
+    if (!source)
+        return;
+    int kernel = plan_kernel_from_text(
+        plan, source, program->backend == BACKEND_CPU ? HOST_ENTRY : launch->entry, options->items);
+    plan_stage(plan, launch->stage);
+    for (int64_t i = 0; i < call.repeats; i++)
+        plan_launch(plan, kernel, call.geometry, call.arguments, call.argument_count);
+}
+
+static void describe_program(struct plan *plan, const struct point *point, const struct spec_program *program)
+{
+    const struct spec *spec = spec_of(point->variant);
+    struct error *failure = &plan->failure;
+    struct option_list *options = plan_state(plan, sizeof *options, NULL);
+    struct scope scope;
+    int64_t counts[LAUNCH_ARGUMENTS_MAX];
+    if (!options || !scope_open(&scope, spec, &point->shape, failure) ||
+        !scope_counts(&scope, counts, failure) ||
+        !(program == &spec->reference ? scope_enter(&scope, spec->reference_params, failure)
+                                      : scope_of_point(&scope, point, failure)) ||
+        !assemble_options(&scope, program, options, failure))
+        return;
     for (int i = 0; i < spec->argument_count; i++) {
         const struct spec_argument *argument = &spec->arguments[i];
-        if (argument->memory != MEMORY_VECTOR)
+        if (!has_buffer(argument, program->backend))
             continue;
-        int buffer = plan_buffer(plan, argument->name, argument->count * argument->type.size_bytes);
+        int buffer = plan_buffer(plan, argument->name, counts[i] * argument->type.size_bytes);
         plan->buffers[buffer].input_port = argument->is_written ? NO_PORT : i;
     }
-    char *source = plan_is_sound(plan) ? assemble(spec, kernel, values, &plan->failure) : NULL;
-    if (source)
-        plan_launch(plan,
-                    plan_kernel_from_text(plan, source, kernel->entry, (const char *const *)spec->options),
-                    launch.geometry, launch.arguments, launch.argument_count);
+    if (program == &spec->checker)
+        plan_clear(plan, plan_buffer(plan, "count of faults", sizeof(int32_t)));
+    for (int l = 0; l < program->launch_count && plan_is_sound(plan); l++)
+        describe_launch(plan, &scope, program, &program->launches[l], options);
+    if (plan->kernel_count == 0)
+        plan_decline(plan, "every launch has a \"Repeat\" of 0");
 }
 
 void spec_describe(struct plan *plan)
 {
-    const struct spec *spec = (const struct spec *)plan->variant;
-    struct datum values[SPEC_NAMES];
-    for (int p = 0; p < spec->space.parameter_count; p++)
-        values[p] = spec->space.parameters[p].values[plan->params.items[p].number];
-    describe_kernel(plan, spec, &spec->kernel, values);
+    describe_program(plan,
+                     &(struct point){.variant = plan->variant, .shape = plan->shape, .params = plan->params},
+                     &spec_of(plan->variant)->tuned);
 }
 
-struct plan *spec_plan_reference(const struct spec *spec, const struct device_info *device,
-                                 struct error *error)
+struct plan *spec_plan(const struct point *point, const struct spec_program *program,
+                       const struct device_info *device, struct error *error)
 {
-    struct datum values[SPEC_NAMES];
-    memcpy(values, spec->reference_params, sizeof spec->reference_params);
     struct plan *plan = plan_create(device, error);
     if (plan)
-        describe_kernel(plan, spec, &spec->reference, values);
+        describe_program(plan, point, program);
     return plan;
 }

@@ -4,8 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "harness/base/text.h"
-
 bool element_type_find(const char *name, int64_t custom_bytes, struct element_type *type, struct error *error)
 {
     static const struct {
@@ -32,6 +30,25 @@ bool element_type_find(const char *name, int64_t custom_bytes, struct element_ty
                 "unknown type \"%s\"; use bool, int8 to int64, uint8 to uint64, custom, or half, float or "
                 "double with an optional 2, 4, 8 or 16",
                 name);
+}
+
+struct short_text element_c_name(struct element_type type)
+{
+    struct short_text name;
+    if (type.kind == 'f')
+        text_copy(name.text, sizeof name.text,
+                  type.size_bytes == 2   ? "_Float16"
+                  : type.size_bytes == 4 ? "float"
+                                         : "double");
+    else
+        text_format(name.text, sizeof name.text, "__%sINT%d_TYPE__", type.kind == 'i' ? "" : "U",
+                    8 * type.size_bytes);
+    return name;
+}
+
+uint8_t element_poison(struct element_type type)
+{
+    return type.kind == 'f' ? 0xFF : 0xA5;
 }
 
 static double from_half(uint16_t bits)
@@ -155,4 +172,36 @@ bool elements_compare(struct element_type type, const void *got, const void *exp
                         (long long)i, show(type, a).text, show(type, b).text);
     }
     return true;
+}
+
+struct datum elements_sum(struct element_type type, const void *array, int64_t count, bool skips_poison)
+{
+    uint64_t poison = element_poison(type) * (UINT64_MAX / 255), whole = 0;
+    long double real = 0;
+    for (int64_t i = 0; i < count; i++) {
+        if (skips_poison &&
+            memcmp((const char *)array + i * type.size_bytes, &poison, (size_t)type.size_bytes) == 0)
+            continue;
+        struct datum value = element_read(type, array, i);
+        if (type.kind == 'f')
+            real += value.real;
+        else
+            whole += (uint64_t)value.integer;
+    }
+    return type.kind == 'f' ? datum_real((double)real) : datum_integer((int64_t)whole);
+}
+
+bool elements_compare_sums(struct element_type type, struct datum got, struct datum expected,
+                           struct tolerance tolerance, struct error *error)
+{
+    if (got.kind == DATUM_REAL || expected.kind == DATUM_REAL) {
+        type.kind = 'f';
+        got = datum_real(datum_number(got));
+        expected = datum_real(datum_number(expected));
+    }
+    double difference = distance(type, got, expected);
+    return (isfinite(difference) &&
+            difference <= tolerance.absolute + tolerance.relative * fabs(datum_number(expected))) ||
+           FAIL(error, ERROR_WRONG, "the sum: got %s, expected %s", show(type, got).text,
+                show(type, expected).text);
 }

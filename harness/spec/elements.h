@@ -1,6 +1,7 @@
 /* The types of a kernel's arguments, and comparing arrays of them. */
 #pragma once
 
+#include "harness/base/text.h"
 #include "harness/space/datum.h"
 
 struct element_type {
@@ -13,6 +14,12 @@ struct element_type {
 bool element_type_find(const char *name, int64_t custom_bytes, struct element_type *type,
                        struct error *error);
 
+/* The C type of one lane, which needs no header. */
+struct short_text element_c_name(struct element_type type);
+
+/* The byte that fills an output before it is written: it makes NaN, or an unlikely integer. */
+uint8_t element_poison(struct element_type type);
+
 /* The index counts lanes. */
 struct datum element_read(struct element_type type, const void *array, int64_t index);
 
@@ -24,6 +31,7 @@ bool element_write(struct element_type type, void *array, int64_t index, struct 
 struct tolerance {
     double absolute, relative;
     bool is_summed;
+    bool is_of_sums; /* only the sums of the elements are compared, as one element would be */
 };
 
 /* Exact for integers. */
@@ -32,3 +40,8 @@ struct tolerance element_usual_tolerance(struct element_type type);
 /* A mismatch is an ERROR_WRONG that gives its place and both values. */
 bool elements_compare(struct element_type type, const void *got, const void *expected, int64_t count,
                       struct tolerance tolerance, struct error *error);
+
+/* Integers wrap at 64 bits. Elements that still hold the poison can be left out. */
+struct datum elements_sum(struct element_type type, const void *array, int64_t count, bool skips_poison);
+bool elements_compare_sums(struct element_type type, struct datum got, struct datum expected,
+                           struct tolerance tolerance, struct error *error);

@@ -9,6 +9,7 @@
 #include "harness/base/npy.h"
 #include "harness/base/random.h"
 #include "harness/base/text.h"
+#include "harness/spec/scope.h"
 
 void fill_release(struct fill *fill)
 {
@@ -55,9 +56,9 @@ static FILE *open_elements(const char *path, struct element_type type, int64_t *
     return NULL;
 }
 
-bool fill_count_file(const struct fill *fill, struct element_type type, int64_t *count, struct error *error)
+bool fill_count_file(struct fill *fill, struct element_type type, struct error *error)
 {
-    FILE *file = open_elements(fill->path, type, count, error);
+    FILE *file = open_elements(fill->path, type, &fill->file_count, error);
     bool ok = file != NULL;
     file_close(file);
     return ok;
@@ -85,20 +86,21 @@ static struct datum random_value(const struct fill *fill, struct element_type ty
     return datum_real(type.kind == 'f' ? fraction * top : trunc(fraction * (top + copysign(1, top))));
 }
 
-bool fill_array(const struct fill *fill, struct element_type type, uint64_t run_seed, void *array,
-                int64_t count, struct error *error)
+bool fill_array(const struct fill *fill, struct element_type type, uint64_t run_seed, struct scope *scope,
+                void *array, int64_t count, struct error *error)
 {
     if (fill->kind == FILL_FILE)
         return read_file(fill->path, type, array, count, error);
     if (fill->kind == FILL_NONE) {
-        memset(array, type.kind == 'f' ? 0xFF : 0xA5, (size_t)(count * type.size_bytes));
+        memset(array, element_poison(type), (size_t)(count * type.size_bytes));
         return true;
     }
     uint64_t key = fill->seed >= 0 ? random_at((uint64_t)fill->seed, 0) : run_seed;
     for (int64_t i = 0; i < count; i++) {
-        struct datum index = datum_integer(i);
+        scope->values[NAME_INDEX] = datum_integer(i);
         struct datum value = fill->kind == FILL_RANDOM ? random_value(fill, type, key, i) : fill->value;
-        if (fill->kind == FILL_GENERATOR && !expression_evaluate(fill->generator, &index, &value, error))
+        if (fill->kind == FILL_GENERATOR &&
+            !expression_evaluate(fill->generator, scope->values, &value, error))
             return FAIL(error, ERROR_INPUT, "DataSource, %s with i=%lld", error->message, (long long)i);
         if (!element_write(type, array, i, value))
             return FAIL(error, ERROR_INPUT, "element %lld would be %s, which its type cannot hold",

@@ -10,15 +10,18 @@ struct fill {
     enum fill_kind kind;
     struct datum value;           /* the constant, or the top of the random range */
     int64_t seed;                 /* or -1 for the run's */
-    struct expression *generator; /* of the name i */
+    struct expression *generator; /* of the sizes and the name i */
     char *path;                   /* of a .npy file, or of raw elements */
+    int64_t file_count;           /* of its lanes, after fill_count_file */
 };
 
 void fill_release(struct fill *fill);
 
-/* How many lanes a file holds. It fails if the file is not of this type. */
-bool fill_count_file(const struct fill *fill, struct element_type type, int64_t *count, struct error *error);
+/* It fails if the file is not of this type. */
+bool fill_count_file(struct fill *fill, struct element_type type, struct error *error);
 
-/* Writes `count` lanes. FILL_NONE is a poison: NaN, or for integers the byte 0xA5. */
-bool fill_array(const struct fill *fill, struct element_type type, uint64_t run_seed, void *array,
-                int64_t count, struct error *error);
+struct scope;
+
+/* Writes `count` lanes. FILL_NONE is the poison. The scope is for a generator, which sets its i. */
+bool fill_array(const struct fill *fill, struct element_type type, uint64_t run_seed, struct scope *scope,
+                void *array, int64_t count, struct error *error);

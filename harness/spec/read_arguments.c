@@ -1,5 +1,5 @@
-/* "Arguments", and what they must hold afterwards. */
-#include <math.h>
+/* "Arguments": their types, sizes and contents. */
+#include <string.h>
 
 #include "harness/base/text.h"
 #include "harness/spec/reading.h"
@@ -10,14 +10,19 @@ static bool read_source(struct reader *reader, const cJSON *object, struct fill 
     if (!read_member(reader, object, "DataSource", cJSON_String, REQUIRED, &source))
         return false;
     if (fill->kind == FILL_FILE) {
-        fill->path = spec_resolve(reader->spec, source->valuestring, reader->error);
-        return fill->path != NULL;
+        fill->path = strdup(spec_resolve(reader->spec, source->valuestring, (char[PATH_MAX]){0}));
+        return fill->path || FAIL_MEMORY(reader->error);
     }
-    fill->generator = expression_parse(source->valuestring, WORDS("i"), 1, reader->error);
+    const char *names[SPEC_NAMES];
+    list_names(reader->spec, names);
+    for (int p = 0; p < VALUES_MAX; p++) /* all points have the same data */
+        names[p] = "";
+    names[NAME_INDEX] = "i";
+    fill->generator = expression_parse(source->valuestring, names, SPEC_NAMES, reader->error);
     return fill->generator || blame_formula(reader->spec, source, reader->error);
 }
 
-static bool read_fill(struct reader *reader, const cJSON *object, struct element_type type, struct fill *fill)
+bool read_fill(struct reader *reader, const cJSON *object, struct element_type type, struct fill *fill)
 {
     const cJSON *value, *seed;
     int choice = json_member(object, "DataSource")  ? FILL_FILE - 1
@@ -43,7 +48,7 @@ static bool read_fill(struct reader *reader, const cJSON *object, struct element
 
 static bool read_array(struct reader *reader, const cJSON *object, struct spec_argument *argument)
 {
-    const cJSON *size, *output = json_member(object, "Output");
+    const cJSON *size;
     enum { READ_ONLY, WRITE_ONLY, READ_WRITE };
     int access = READ_WRITE;
     if (!read_choice(reader, object, "AccessType", WORDS("ReadOnly", "WriteOnly", "ReadWrite"), OPTIONAL,
@@ -51,17 +56,13 @@ static bool read_array(struct reader *reader, const cJSON *object, struct spec_a
         !read_fill(reader, object, argument->type, &argument->fill) ||
         !read_member(reader, object, "Size", cJSON_Number | cJSON_String,
                      argument->fill.kind == FILL_FILE ? OPTIONAL : REQUIRED, &size) ||
-        (size && !read_fixed_size(reader, size, &argument->count)))
+        !read_formula(reader, size, &argument->formula))
         return false;
-    if ((double)argument->count * argument->type.lanes * argument->type.size_bytes > JSON_MAX_INTEGER)
-        return REJECT(reader, size, "%s would take over 10^15 bytes; use a smaller size", argument->name);
-    argument->count *= argument->type.lanes;
     argument->is_read = access != WRITE_ONLY;
     argument->is_written = argument->memory == MEMORY_VECTOR && access != READ_ONLY;
-    argument->is_output = cJSON_IsTrue(output) || cJSON_GetNumberValue(output) > 0;
     argument->is_symbol =
-        argument->memory == MEMORY_SYMBOL || (text_equal(json_text(object, "MemType"), "Constant") &&
-                                              reader->spec->variant.backends == BACKEND_CUDA);
+        argument->memory == MEMORY_SYMBOL ||
+        (text_equal(json_text(object, "MemType"), "Constant") && reader->spec->tuned.backend == BACKEND_CUDA);
     if (argument->fill.kind == FILL_NONE && argument->is_read)
         return REJECT(reader, object, "%s is read, so it needs a \"FillType\"; or make it WriteOnly",
                       argument->name);
@@ -86,6 +87,8 @@ static bool read_argument(struct reader *reader, const cJSON *object, struct spe
     json_to_integer(json_member(object, "TypeSize"), &custom_bytes);
     if (!element_type_find(type->valuestring, custom_bytes, &argument->type, reader->error))
         return blame(reader, type);
+    if (memory == MEMORY_LOCAL && reader->spec->tuned.backend == BACKEND_CPU)
+        return REJECT(reader, object, "a C function has no Local memory; make %s a Vector", argument->name);
     if (memory == MEMORY_VECTOR || memory == MEMORY_SYMBOL)
         return read_array(reader, object, argument);
     if (memory == MEMORY_SCALAR && argument->type.lanes > 1)
@@ -95,11 +98,11 @@ static bool read_argument(struct reader *reader, const cJSON *object, struct spe
            read_formula(reader, member, &argument->formula);
 }
 
-bool read_arguments(struct reader *reader, const cJSON *kernel)
+bool read_arguments(struct reader *reader)
 {
     struct spec *spec = reader->spec;
     const cJSON *list, *item;
-    if (!read_member(reader, kernel, "Arguments", cJSON_Array, OPTIONAL, &list))
+    if (!read_member(reader, reader->kernel, "Arguments", cJSON_Array, OPTIONAL, &list))
         return false;
     cJSON_ArrayForEach (item, list) {
         if (spec->argument_count == LAUNCH_ARGUMENTS_MAX)
@@ -110,74 +113,10 @@ bool read_arguments(struct reader *reader, const cJSON *kernel)
     return true;
 }
 
-/* Leaves the tolerance alone unless the object gives a threshold. */
-static bool read_tolerance(struct reader *reader, const cJSON *object, struct tolerance *tolerance)
-{
-    enum { EACH, RELATIVE, SUMMED };
-    const cJSON *threshold;
-    int method = EACH;
-    if (!read_choice(reader, object, "ValidationMethod",
-                     WORDS("SideBySideComparison", "SideBySideRelativeComparison", "AbsoluteDifference"),
-                     OPTIONAL, &method) ||
-        !read_member(reader, object, "ValidationThreshold", cJSON_Number, OPTIONAL, &threshold))
-        return false;
-    if (!threshold)
-        return true;
-    double value = threshold->valuedouble;
-    *tolerance =
-        (struct tolerance){method == RELATIVE ? 0 : value, method == RELATIVE ? value : 0, method == SUMMED};
-    return (value >= 0 && isfinite(value)) || REJECT(reader, threshold, "a threshold must be 0 or more");
-}
-
-static bool read_expectation(struct reader *reader, const cJSON *object)
-{
-    struct spec *spec = reader->spec;
-    const cJSON *target;
-    if (!read_member(reader, object, "TargetName", cJSON_String, REQUIRED, &target))
-        return false;
-    struct spec_argument *argument = spec->arguments, *end = argument + spec->argument_count;
-    while (argument < end && !text_equal(argument->name, target->valuestring))
-        argument++;
-    if (argument == end || !argument->is_written || argument->is_checked)
-        return REJECT(reader, target,
-                      "\"%s\" must name a Vector that is not ReadOnly, and has no other reference",
-                      target->valuestring);
-    argument->is_checked = true;
-    return read_fill(reader, object, argument->type, &argument->expected) &&
-           read_tolerance(reader, object, &argument->tolerance) &&
-           (argument->expected.kind != FILL_NONE || spec->reference.entry ||
-            REJECT(reader, object, "\"FillType\" is missing; add it, or a \"ReferenceKernel\""));
-}
-
-bool read_expectations(struct reader *reader, const cJSON *kernel)
-{
-    struct spec *spec = reader->spec;
-    const cJSON *list, *item, *reference = json_member(kernel, "ReferenceKernel");
-    bool marks_outputs = false;
-    for (int i = 0; i < spec->argument_count; i++) {
-        struct spec_argument *argument = &spec->arguments[i];
-        marks_outputs |= argument->is_output;
-        argument->tolerance = element_usual_tolerance(argument->type);
-        if (spec->reference.entry && !read_tolerance(reader, reference, &argument->tolerance))
-            return false;
-    }
-    if (!read_member(reader, kernel, "ReferenceArguments", cJSON_Array, OPTIONAL, &list))
-        return false;
-    cJSON_ArrayForEach (item, list)
-        if (!read_expectation(reader, item))
-            return false;
-    for (int i = 0; spec->reference.entry && i < spec->argument_count; i++) {
-        struct spec_argument *argument = &spec->arguments[i];
-        argument->is_checked |= argument->is_written && (argument->is_output || !marks_outputs);
-    }
-    return !spec->reference.entry || spec_is_verified(spec) ||
-           REJECT(reader, reference, "there is no output to compare; make a Vector WriteOnly or ReadWrite");
-}
-
-bool spec_is_verified(const struct spec *spec)
+int argument_named(const struct spec *spec, const char *name)
 {
     for (int i = 0; i < spec->argument_count; i++)
-        if (spec->arguments[i].is_checked)
-            return true;
-    return false;
+        if (text_equal(spec->arguments[i].name, name))
+            return i;
+    return -1;
 }

@@ -77,7 +77,7 @@ static bool read_parameter(struct reader *reader, const cJSON *object)
         return REJECT(reader, name, "there are two parameters named %s; keep one", name->valuestring);
     if (!read_values(reader, name->valuestring, type, values))
         return false;
-    struct datum *usual = &reader->spec->reference_params[space->parameter_count - 1];
+    struct datum *usual = &reader->spec->defaults[space->parameter_count - 1];
     if (!datum_from_json(usual, json_member(object, "Default")) || !convert(usual, type))
         *usual = space->parameters[space->parameter_count - 1].values[0];
     return true;

@@ -1,7 +1,5 @@
 #include "harness/spec/reading.h"
 
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -68,12 +66,19 @@ static bool append_term(char *text, size_t size, const cJSON *item)
     return strlen(text) + 1 < size;
 }
 
-bool read_formula(struct reader *reader, const cJSON *item, struct formula *formula)
+void list_names(const struct spec *spec, const char *names[SPEC_NAMES])
 {
-    static const char *const block_sizes[] = {"block_size_x", "block_size_y", "block_size_z"};
-    const struct spec *spec = reader->spec;
-    if (!item)
-        return true;
+    for (int i = 0; i < SPEC_NAMES; i++)
+        names[i] = i < spec->space.parameter_count ? spec->space.parameters[i].name : "";
+    for (int axis = 0; axis < spec->problem_rank; axis++) {
+        names[NAME_PROBLEM_SIZE] = "ProblemSize";
+        names[NAME_SIZES + axis] = SIZE_NAMES[axis];
+    }
+}
+
+bool read_formula_of(struct reader *reader, const cJSON *item, const char *const names[SPEC_NAMES],
+                     struct formula *formula)
+{
     char text[8192] = "";
     bool ok = cJSON_IsArray(item) ? append_term(text, sizeof text, &(cJSON){.type = cJSON_True})
                                   : append_term(text, sizeof text, item);
@@ -84,72 +89,37 @@ bool read_formula(struct reader *reader, const cJSON *item, struct formula *form
     }
     if (!ok)
         return REJECT(reader, item, "expected a number, or an expression of under 8000 bytes");
-    const char *names[SPEC_NAMES];
-    for (int i = 0; i < SPEC_NAMES; i++)
-        names[i] = i < spec->space.parameter_count ? spec->space.parameters[i].name : "";
-    if (spec->problem_rank > 0) {
-        names[NAME_PROBLEM_SIZE] = "ProblemSize";
-        /* Kernel Tuner's files rely on its defaults for the block sizes that are not parameters. */
-        if (item->string && strlen(item->string) == 1)
-            memcpy(&names[NAME_BLOCK_SIZES], block_sizes, sizeof block_sizes);
-    }
     *formula = (struct formula){expression_parse(text, names, SPEC_NAMES, reader->error), item};
-    return formula->expression || blame_formula(spec, item, reader->error);
+    return formula->expression || blame_formula(reader->spec, item, reader->error);
 }
 
-void spec_complete_values(const struct spec *spec, struct datum values[SPEC_NAMES])
+bool read_formula(struct reader *reader, const cJSON *item, struct formula *formula)
 {
-    values[NAME_PROBLEM_SIZE] = (struct datum){
-        .kind = DATUM_LIST, .count = (uint32_t)spec->problem_rank, .items = spec->problem_size};
+    static const char *const block_sizes[] = {"block_size_x", "block_size_y", "block_size_z"};
+    const char *names[SPEC_NAMES];
+    if (!item)
+        return true;
+    list_names(reader->spec, names);
+    /* In X, Y and Z, Kernel Tuner's files rely on its defaults for block sizes that are not parameters. */
+    if (reader->spec->problem_rank > 0 && item->string && strlen(item->string) == 1)
+        memcpy(&names[NAME_BLOCK_SIZES], block_sizes, sizeof block_sizes);
+    return read_formula_of(reader, item, names, formula);
+}
+
+bool read_problem_items(struct reader *reader, const cJSON *object, const cJSON *items[3])
+{
+    const cJSON *member;
+    if (!read_member(reader, object, "ProblemSize", cJSON_Array | cJSON_Number | cJSON_String, OPTIONAL,
+                     &member))
+        return false;
     for (int axis = 0; axis < 3; axis++)
-        values[NAME_BLOCK_SIZES + axis] = datum_integer(axis == 0 ? 256 : 1);
+        items[axis] = cJSON_IsArray(member) ? cJSON_GetArrayItem(member, axis) : axis ? NULL : member;
+    return !items[2] || !items[2]->next || REJECT(reader, items[2]->next, "\"ProblemSize\" may have 3 sizes");
 }
 
-bool formula_size(const struct spec *spec, struct formula formula, const struct datum values[SPEC_NAMES],
-                  int64_t least, int64_t *size, struct error *error)
+const char *spec_resolve(const struct spec *spec, const char *path, char resolved[PATH_MAX])
 {
-    struct datum result;
-    if (!formula.expression)
-        return true;
-    if (!expression_evaluate(formula.expression, values, &result, error))
-        return blame_formula(spec, formula.item, error);
-    if (result.kind == DATUM_LIST && result.count == 1 && result.items == spec->problem_size)
-        result = result.items[0];
-    double number = datum_is_number(result) ? ceil(datum_number(result)) : NAN;
-    if (number >= (double)least && number <= JSON_MAX_INTEGER) {
-        *size = (int64_t)number;
-        return true;
-    }
-    FAIL(error, ERROR_INPUT, "the size is %s; it must be a number from %d to 10^15",
-         result.kind == DATUM_LIST ? "a list (try max(NAME))" : datum_spell(result).text, (int)least);
-    return blame_formula(spec, formula.item, error);
-}
-
-bool read_fixed_size(struct reader *reader, const cJSON *item, int64_t *size)
-{
-    const struct space *space = &reader->spec->space;
-    struct datum values[SPEC_NAMES];
-    for (int p = 0; p < space->parameter_count; p++) {
-        const struct space_parameter *parameter = &space->parameters[p];
-        struct datum all = {
-            .kind = DATUM_LIST, .count = (uint32_t)parameter->count, .items = parameter->values};
-        values[p] = parameter->count == 1 ? parameter->values[0] : all;
-    }
-    spec_complete_values(reader->spec, values);
-    struct formula formula = {0};
-    bool ok = read_formula(reader, item, &formula) &&
-              formula_size(reader->spec, formula, values, 1, size, reader->error);
-    expression_destroy(formula.expression);
-    return ok;
-}
-
-char *spec_resolve(const struct spec *spec, const char *path, struct error *error)
-{
-    const char *slash = strrchr(spec->path, '/');
-    int prefix_length = slash && path[0] != '/' ? (int)(slash - spec->path) + 1 : 0;
-    char *resolved;
-    if (asprintf(&resolved, "%.*s%s", prefix_length, spec->path, path) >= 0)
-        return resolved;
-    FAIL_MEMORY(error);
-    return NULL;
+    int folder_length = path[0] == '/' ? 0 : (int)(spec->variant.file - spec->path);
+    text_format(resolved, PATH_MAX, "%.*s%s", folder_length, spec->path, path);
+    return resolved;
 }

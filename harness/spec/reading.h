@@ -1,10 +1,11 @@
 /* What the files of harness/spec share. A function that fails has put the position in the error. */
 #pragma once
 
-#include "harness/spec/spec.h"
+#include "harness/spec/scope.h"
 
 struct reader {
     struct spec *spec;
+    const cJSON *kernel; /* "KernelSpecification" */
     struct error *error;
 };
 
@@ -31,24 +32,50 @@ bool read_choice(struct reader *reader, const cJSON *object, const char *key, co
                  enum presence presence, int *choice);
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
+/* The names of the parameters and the sizes; the others are "". */
+void list_names(const struct spec *spec, const char *names[SPEC_NAMES]);
+
 /* A number, an expression, or a list of them to multiply. The item may be NULL. */
 bool read_formula(struct reader *reader, const cJSON *item, struct formula *formula);
+bool read_formula_of(struct reader *reader, const cJSON *item, const char *const names[SPEC_NAMES],
+                     struct formula *formula);
 
-/* A size that is the same for all points: a parameter with several values stands for their list. */
-bool read_fixed_size(struct reader *reader, const cJSON *item, int64_t *size);
+/* The sizes of an object's "ProblemSize", as far as it has them. */
+bool read_problem_items(struct reader *reader, const cJSON *object, const cJSON *items[3]);
 
-/* Sets the values that follow the parameters'. */
-void spec_complete_values(const struct spec *spec, struct datum values[SPEC_NAMES]);
-
-/* A whole number from `least` on; a fraction is rounded up. A formula that is absent leaves *size alone. */
-bool formula_size(const struct spec *spec, struct formula formula, const struct datum values[SPEC_NAMES],
-                  int64_t least, int64_t *size, struct error *error);
-
-/* A path as the spec gives it, made relative to the spec's directory. The caller frees it. */
-char *spec_resolve(const struct spec *spec, const char *path, struct error *error);
+/* A path as the spec gives it, made relative to the spec's directory. It returns `resolved`. */
+const char *spec_resolve(const struct spec *spec, const char *path, char resolved[PATH_MAX]);
 
 bool read_configuration_space(struct reader *reader, const cJSON *object);
-bool read_arguments(struct reader *reader, const cJSON *kernel);
-bool read_expectations(struct reader *reader, const cJSON *kernel);
+bool read_arguments(struct reader *reader);
+bool read_fill(struct reader *reader, const cJSON *object, struct element_type type, struct fill *fill);
+int argument_named(const struct spec *spec, const char *name); /* its place, or -1 */
+bool read_checks(struct reader *reader);
+
+/* Without a "Language", the back end is the tuned kernel's. */
+bool read_language(struct reader *reader, const cJSON *object, enum presence presence, enum backend *backend);
+bool read_programs(struct reader *reader);
+void program_release(struct spec_program *program);
+bool program_takes(const struct spec_program *program, int argument);
+
+bool read_metrics(struct reader *reader);
+void metrics_find_directions(struct spec *spec);
+
+/* These take the scope of one point. */
+bool program_check(const struct scope *scope, const struct spec_program *program, struct error *error);
+bool metrics_check(struct scope *scope, struct error *error);
+
+/* The caller frees it. A C function is called by one of this name, as device.h describes. */
+#define HOST_ENTRY "harness_call"
+char *assemble_source(const struct scope *scope, const struct spec_program *program,
+                      const struct spec_launch *launch, struct error *error);
+
+/* Starts zeroed. */
+struct option_list {
+    const char *items[SPEC_OPTIONS_MAX + 1];
+    char text[16384];
+};
+bool assemble_options(const struct scope *scope, const struct spec_program *program, struct option_list *list,
+                      struct error *error);
 
 void spec_describe(struct plan *plan);

@@ -36,7 +36,7 @@ bool sources_save(struct store *store, const char *source_hash, const cJSON *fil
 bool sources_save_variant(struct store *store, const struct variant *variant, struct error *error)
 {
     cJSON *files = sources_of_variant(variant);
-    bool ok = files ? !files->child || sources_save(store, source_hash(variant->file).text, files, error)
+    bool ok = files ? !files->child || sources_save(store, variant_hash(variant).text, files, error)
                     : FAIL_MEMORY(error);
     cJSON_Delete(files);
     return ok;
@@ -59,6 +59,8 @@ cJSON *sources_load(struct store *store, const char *source_hash, struct error *
 
 cJSON *sources_of_variant(const struct variant *variant)
 {
+    if (variant->sources)
+        return cJSON_Duplicate(variant->sources, true);
     struct source_list list = source_closure(variant->file);
     cJSON *files = cJSON_CreateObject();
     for (int i = 0; i < list.count; i++)

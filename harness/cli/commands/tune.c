@@ -128,7 +128,8 @@ static bool search_spec(const struct invocation *invocation, struct tuning tunin
         return FAIL(error, ERROR_INPUT, "%s: no point meets the conditions; loosen them", spec->path);
     if (tuning.objective == OBJECTIVE_RESIDENT)
         tuning.objective = ((struct tuning_display *)tuning.recorder.context)->objective = OBJECTIVE_TIME;
-    if (!spec_read_files(spec, error) || !check_language(spec, tuning.device_id, error))
+    if (!spec_read_files(spec, error) || !spec_check(spec, &spec->shape, error) ||
+        !check_language(spec, tuning.device_id, error))
         return false;
     if (!spec_is_verified(spec) && ranks_self().rank == 0)
         fprintf(stderr, "warning: %s has no reference, so its points are logged as unverified\n", spec->path);
@@ -143,7 +144,7 @@ static bool tune_spec(const struct invocation *invocation, struct tuning tuning,
 {
     struct spec *spec = spec_load(invocation->operands[0], error);
     bool ok = spec && subject_read_search(spec, &tuning, error) && spec_enumerate(spec, error) &&
-              narrow(invocation, &spec->space, error) && spec_check_launches(spec, error) &&
+              narrow(invocation, &spec->space, error) && spec_check(spec, &spec->shape, error) &&
               (option_is_given(invocation, "dry-run") ? print_space(invocation, &spec->space, error)
                                                       : search_spec(invocation, tuning, spec, error));
     spec_destroy(spec);
