@@ -4,7 +4,10 @@
 
 #ifdef __OPENCL_VERSION__
 
+/* Optional: a descriptor whose kernel uses atomic_add_i64 calls plan_need_atomics_64. */
+#ifdef cl_khr_int64_base_atomics
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#endif
 
 typedef char int8_t;
 typedef uchar uint8_t;
@@ -80,13 +83,15 @@ typedef unsigned long long uint64_t;
 
 INLINE int32_t dot4(uint32_t a, uint32_t b, int32_t sum)
 {
-#if __CUDA_ARCH__ >= 610
-    return __dp4a((int)a, (int)b, sum);
+#if __CUDA_ARCH__ >= 610 && 100 * __CUDACC_VER_MAJOR__ + __CUDACC_VER_MINOR__ >= 1204
+    sum = __dp4a((int)a, (int)b, sum);
+#elif __CUDA_ARCH__ >= 610 /* an earlier NVRTC may lack the function */
+    asm("dp4a.s32.s32 %0, %1, %2, %3;" : "=r"(sum) : "r"(a), "r"(b), "r"(sum));
 #else
     for (int n = 0; n < 4; n++)
         sum += (int8_t)(a >> 8 * n) * (int8_t)(b >> 8 * n);
-    return sum;
 #endif
+    return sum;
 }
 
 #endif

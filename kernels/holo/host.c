@@ -25,7 +25,7 @@ INLINE void add_term(double square, double amplitude, double phase, double *re, 
 }
 
 /* Every lane runs the same code, also past the last target, so a field does not depend on its place. */
-SIMD_CLONES static void sum_strip(const struct holo_input *input, int64_t first, struct phasor *field)
+FMA_CLONES static void sum_strip(const struct holo_input *input, int64_t first, struct phasor *field)
 {
     double xs[STRIP_TARGETS], ys[STRIP_TARGETS], zs[STRIP_TARGETS], re[STRIP_TARGETS] = {0},
                                                                     im[STRIP_TARGETS] = {0};

@@ -8,8 +8,8 @@
 #define BUCKET_OF(fixed) (((fixed)&0x7FFFFF) >> FRACTION_BITS)
 #define IS_DOUBTFUL(fixed) (((fixed) & ((1 << FRACTION_BITS) - 1)) < 2 * MARGIN)
 
-/* Hopper works on the halves of a word without taking it apart. */
-#define USES_HALVES (FRACTION_BITS == 16 && __CUDA_ARCH__ >= 900)
+/* Hopper works on the halves of a word without taking it apart, from CUDA 12 on. */
+#define USES_HALVES (FRACTION_BITS == 16 && __CUDA_ARCH__ >= 900 && __CUDACC_VER_MAJOR__ >= 12)
 
 INLINE float narrow_separation(float a, float b, float period)
 {
