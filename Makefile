@@ -2,15 +2,24 @@
 
 BUILD     ?= build
 CFLAGS    ?= -O2 -g
-CUDA_HOME ?= $(firstword $(wildcard /usr/local/cuda /opt/cuda) $(patsubst %/bin/nvcc,%,$(shell command -v nvcc)) /usr)
 SM_ARCH   ?=
 JOBS      := $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-HAS_CUDA  := $(and $(wildcard $(CUDA_HOME)/include/cuda.h),$(wildcard $(CUDA_HOME)/include/nvrtc.h))
-PROJECT_CPPFLAGS := -I. -D_GNU_SOURCE -DCUDA_LIBRARY_DIRECTORY='"$(CUDA_HOME)/lib64"' \
-                    $(if $(HAS_CUDA),-idirafter $(CUDA_HOME)/include)
-PROJECT_CFLAGS   := -std=c11 -Wall -Wextra -Wpedantic -Wshadow -fopenmp -fPIC -fvisibility=hidden
-RECORDED_FLAGS   := $(CC) $(CPPFLAGS) $(PROJECT_CFLAGS) $(CFLAGS) $(CUDA_HOME) $(HAS_CUDA)
+# The toolkit's headers are looked for in the order in which harness/device/toolkit.c looks for its libraries.
+cuda_headers = $(firstword $(foreach place,$(wildcard $(1)/include $(1)/targets/*/include), \
+                   $(and $(wildcard $(place)/cuda.h),$(wildcard $(place)/nvrtc.h),$(place))))
+CUDA_PLACES  := $(or $(CUDA_HOME),$(patsubst %/bin/nvcc,%,$(realpath $(addsuffix /nvcc,$(subst :, ,$(PATH))))) \
+                    $(CONDA_PREFIX) /usr/local/cuda /opt/cuda /usr)
+TOOLKIT      := $(firstword $(foreach place,$(CUDA_PLACES),$(if $(call cuda_headers,$(place)),$(place))))
+HAS_CUDA     := $(if $(TOOLKIT),$(call cuda_headers,$(TOOLKIT)))
+
+# No compiler may fuse a product with a sum unasked. GCC does not in ISO C.
+IS_CLANG  := $(findstring clang,$(shell $(CC) --version))
+LANGUAGE_FLAGS   := -std=c11 $(if $(IS_CLANG),-ffp-contract=off) -fopenmp
+PROJECT_CPPFLAGS := -I. -D_GNU_SOURCE -DBUILD_TOOLKIT='"$(TOOLKIT)"' -DCUDA_LIBRARY_DIRECTORY='"$(TOOLKIT)/lib64"' \
+                    $(if $(HAS_CUDA),-idirafter $(HAS_CUDA))
+PROJECT_CFLAGS   := $(LANGUAGE_FLAGS) -Wall -Wextra -Wpedantic -Wshadow -fPIC -fvisibility=hidden
+RECORDED_FLAGS   := $(CC) $(CPPFLAGS) $(PROJECT_CFLAGS) $(CFLAGS) $(HAS_CUDA)
 LDLIBS    += -lsqlite3 -lcjson -lcrypto -ldl -lm
 
 # EXTRA_DIRECTORIES hold more kernels and variants to build in; the tests add their broken ones this way.
@@ -29,7 +38,15 @@ CLI_OBJECTS := $(filter $(BUILD)/objects/harness/cli/% %/commands.o,$(OBJECTS))
 LIBRARY_OBJECTS := $(filter-out $(CLI_OBJECTS),$(OBJECTS))
 HARNESS    := $(BUILD)/harness
 
-COMPILE = $(CC) $(PROJECT_CPPFLAGS) $(CPPFLAGS) $(PROJECT_CFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+# A change to any of these that is not committed marks the measurements as dirty.
+BUILD_INPUTS := Makefile make scripts/generate.sh harness kernels reference variants plots/*.gp results/published.json \
+                $(EXTRA_DIRECTORIES)
+
+# $(call add_flags,PATTERN...,FLAGS) gives some files more flags, which the log records with their variants.
+add_flags = $(foreach pattern,$(1),$(eval FILE_FLAGS += '$(pattern):$(strip $(2))') \
+                $(foreach source,$(wildcard $(pattern)),$(eval FLAGS_OF_$(source) += $(2))))
+
+COMPILE = $(CC) $(PROJECT_CPPFLAGS) $(CPPFLAGS) $(PROJECT_CFLAGS) $(FLAGS_OF_$<) $(CFLAGS) -MMD -MP -c $< -o $@
 LINK    = $(CC) $(PROJECT_CFLAGS) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
 
 .PHONY: all help demo setup clean table figures plots FORCE
@@ -39,7 +56,7 @@ MAKEFLAGS += --no-print-directory
 
 all: $(HARNESS) ## build build/harness and libxengine; with SM_ARCH=sm_86, also compile ahead that card's kernels
 ifeq ($(HAS_CUDA),)
-	@echo "No CUDA Toolkit in $(CUDA_HOME) (set CUDA_HOME): the CUDA back end is left out. OpenCL and the CPU work." >&2
+	@echo "No CUDA Toolkit $(if $(CUDA_HOME),in $(CUDA_HOME),was found) (set CUDA_HOME): the CUDA back end is left out. OpenCL and the CPU work." >&2
 else ifneq ($(SM_ARCH),)
 	$(HARNESS) compile $(SM_ARCH)
 endif
@@ -77,6 +94,9 @@ $(BUILD)/objects/%.o: %.c $(BUILD)/generated/flags
 	@mkdir -p $(@D)
 	@$(COMPILE)
 
+# The toolkit's headers go before a system's own only here, because conda keeps every other library's with them.
+$(CUDA_ONLY:%.c=$(BUILD)/objects/%.o): PROJECT_CPPFLAGS += $(addprefix -isystem ,$(filter-out /usr/include,$(HAS_CUDA)))
+
 $(BUILD)/generated/%.o: $(BUILD)/generated/%.c $(BUILD)/generated/flags
 	@$(COMPILE)
 
@@ -90,9 +110,10 @@ $(BUILD)/generated/views.c: FORCE
 $(BUILD)/generated/embedded.c: FORCE
 	@scripts/generate.sh embed $@ $(EMBEDDED)
 $(BUILD)/generated/version.c: FORCE
-	@scripts/generate.sh version $@ '$(strip -std=c11 -fopenmp $(CFLAGS))'
+	@scripts/generate.sh version $@ '$(BUILD_INPUTS)' \
+	    '$(strip $(LANGUAGE_FLAGS) $(filter-out -W% -I%,$(CPPFLAGS)) $(CFLAGS))' $(FILE_FLAGS)
 $(BUILD)/generated/flags: FORCE
-	@scripts/generate.sh text $@ '$(RECORDED_FLAGS)'
+	@scripts/generate.sh text $@ '$(RECORDED_FLAGS)' $(FILE_FLAGS)
 
 # Parts with rules or libraries of their own keep them in make/.
 include $(sort $(wildcard make/*.mk))

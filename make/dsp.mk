@@ -1,7 +1,7 @@
 # The host's signal-processing loops vectorise only if libm need not set errno nor a comparison trap.
-# Neither flag changes a result.
-$(BUILD)/objects/variants/dsp/%.o: PROJECT_CFLAGS += -fno-math-errno -fno-trapping-math -fvect-cost-model=dynamic
-$(BUILD)/objects/reference/dft.o $(BUILD)/objects/reference/dsp.o: PROJECT_CFLAGS += -fcx-limited-range
+# Neither flag changes a result. GCC before 12 vectorises at -O2 only when asked.
+$(call add_flags,variants/dsp/*.c,-fno-math-errno -fno-trapping-math -ftree-vectorize $(if $(IS_CLANG),,-fvect-cost-model=dynamic))
+$(if $(IS_CLANG),,$(call add_flags,reference/dft.c reference/dsp.c,-fcx-limited-range))
 
 # The GNU Radio module is Python over the installed library, so there is nothing to build.
 PYTHON    ?= /usr/bin/python3

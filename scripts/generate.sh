@@ -5,7 +5,7 @@
 #   generate.sh views    OUT FILE...   lists the views that the files define
 #   generate.sh embed    OUT FILE...   embeds the files as text
 #   generate.sh needed   OUT ROOT... -- FILE...   embeds those of the files that the roots need
-#   generate.sh version  OUT FLAGS     records the commit and the compiler flags
+#   generate.sh version  OUT PATHS FLAGS PATTERN:FLAGS...   records the commit, edits under the paths, and the flags
 #   generate.sh text     OUT WORD...   records the words, for other files to depend on
 set -eu
 
@@ -83,14 +83,24 @@ needed() {
         }' "$@")
 }
 
+literal() {
+    printf '"%s"' "$(printf '%s' "$1" | sed 's/[\\"]/\\&/g')"
+}
+
 version() {
     commit="" dirty=0
     if [ -e .git ] && commit=$(git rev-parse --verify --quiet HEAD 2>/dev/null); then
-        [ -z "$(git --no-optional-locks status --porcelain -- Makefile harness kernels reference variants)" ] || dirty=1
+        # shellcheck disable=SC2086 # the list is split into words on purpose
+        [ -z "$(git --no-optional-locks status --porcelain --untracked-files=normal -- $1)" ] || dirty=1
     fi
+    echo '#include "harness/plan/flags.h"'
     echo "const char build_git_commit[] = \"$commit\";"
     echo "const int build_git_dirty = $dirty;"
-    printf 'const char build_flags[] = "%s";\n' "$(printf '%s' "$1" | sed 's/[\\"]/\\&/g')"
+    printf 'const char build_flags[] = %s;\n' "$(literal "$2")"
+    shift 2
+    echo 'const struct file_flags build_file_flags[] = {'
+    for rule in "$@"; do printf '    {%s, %s},\n' "$(literal "${rule%%:*}")" "$(literal "${rule#*:}")"; done
+    echo '    {0, 0}};'
 }
 
 what=$1 out=$2

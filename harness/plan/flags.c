@@ -1,0 +1,25 @@
+#include "harness/plan/flags.h"
+
+#include <fnmatch.h>
+
+#include "harness/base/text.h"
+#include "harness/plan/source.h"
+
+static bool matches_any(const char *pattern, const struct source_list *sources)
+{
+    for (int i = 0; i < sources->count; i++)
+        if (fnmatch(pattern, sources->files[i]->path, FNM_PATHNAME) == 0)
+            return true;
+    return false;
+}
+
+struct flags_text flags_describe(const struct variant *variant, const struct device_info *device)
+{
+    struct flags_text flags;
+    struct source_list sources = source_closure(variant->file);
+    text_copy(flags.text, sizeof flags.text, device->flags);
+    for (const struct file_flags *rule = build_file_flags; rule->pattern; rule++)
+        if (matches_any(rule->pattern, &sources))
+            text_append(flags.text, sizeof flags.text, "; %s: %s", rule->pattern, rule->flags);
+    return flags;
+}
