@@ -1,6 +1,8 @@
 /* Shared libraries opened at run time, so that one program starts on machines that lack them. */
 #pragma once
 
+#include <limits.h>
+
 #include "harness/base/error.h"
 
 struct library_symbol {
@@ -17,3 +19,6 @@ struct library_symbol {
 /* Opens the first of `file_names` (ended by NULL) that exists, for good, and finds every symbol. */
 bool library_load(const char *const *file_names, const struct library_symbol *symbols, size_t symbol_count,
                   struct error *error);
+
+/* Opens a library for good, and gives the path at which the loader found it. That may overwrite the name. */
+bool library_locate(const char *file_name, char path[PATH_MAX]);

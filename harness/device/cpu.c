@@ -1,6 +1,5 @@
 /* The host as a device: every call happens at once, and events read the monotonic clock. */
 #include <omp.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
@@ -10,28 +9,14 @@
 #include "harness/base/embedded.h"
 #include "harness/base/text.h"
 #include "harness/device/backend.h"
-
-static void read_model_name(char *name, size_t size)
-{
-    text_copy(name, size, "host processor");
-    FILE *file = fopen("/proc/cpuinfo", "re");
-    if (!file)
-        return;
-    char line[256], model[160];
-    while (fgets(line, sizeof line, file))
-        if (sscanf(line, "model name : %159[^\n]", model) == 1) {
-            text_copy(name, size, model);
-            break;
-        }
-    fclose(file);
-}
+#include "harness/device/host.h"
 
 static int cpu_list(struct device_info devices[DEVICES_MAX], struct error *why_none)
 {
     (void)why_none;
     struct device_info *info = &devices[0];
     info->compute_units = omp_get_max_threads();
-    read_model_name(info->name, sizeof info->name);
+    host_processor_name("/proc/cpuinfo", info->name, sizeof info->name);
     text_append(info->name, sizeof info->name, " (%d thread%s)", info->compute_units,
                 info->compute_units == 1 ? "" : "s");
     struct utsname system;

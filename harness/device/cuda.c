@@ -119,7 +119,7 @@ static struct kernel *cuda_compile_kernel(struct device *device, const struct bu
         cuda.cuModuleGetFunction(&kernel->function, kernel->module, code.symbol) != CUDA_SUCCESS)
         FAIL(&device->failure, ERROR_INPUT, "the source has no extern \"C\" kernel named %s", build->entry);
     if (kernel)
-        kernel->spill_bytes = code.spill_bytes;
+        kernel->spill_bytes = code.resources.spill_bytes;
     free(code.memory);
     return kernel;
 }

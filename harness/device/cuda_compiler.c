@@ -1,55 +1,49 @@
 #include "harness/device/cuda_compiler.h"
 
+#include <assert.h>
 #include <nvrtc.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/base/library.h"
 #include "harness/base/text.h"
 #include "harness/device/compile_cache.h"
+#include "harness/device/toolkit.h"
 
 /* clang-format off */
 #define NVRTC_FUNCTIONS(X) \
     X(nvrtcVersion) X(nvrtcCreateProgram) X(nvrtcDestroyProgram) X(nvrtcCompileProgram) \
     X(nvrtcGetErrorString) X(nvrtcGetProgramLogSize) X(nvrtcGetProgramLog) \
-    X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN) X(nvrtcAddNameExpression) X(nvrtcGetLoweredName)
+    X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN) X(nvrtcAddNameExpression) X(nvrtcGetLoweredName) \
+    X(nvrtcGetPTXSize) X(nvrtcGetPTX) X(nvrtcGetNumSupportedArchs) X(nvrtcGetSupportedArchs)
 /* clang-format on */
 #define SYMBOL(name) LIBRARY_SYMBOL(api, name)
 
 static struct {
     NVRTC_FUNCTIONS(LIBRARY_MEMBER)
 } api;
+static struct cuda_compiler compiler;
 static struct error load_failure;
 
 static void load(void)
 {
-    static const char in_toolkit[] = CUDA_LIBRARY_DIRECTORY "/libnvrtc.so";
-    static const char *const names[] = {"libnvrtc.so",      "libnvrtc.so.13", "libnvrtc.so.12",
-                                        "libnvrtc.so.11.2", in_toolkit,       NULL};
     const struct library_symbol symbols[] = {NVRTC_FUNCTIONS(SYMBOL)};
-    library_load(names, symbols, COUNT_OF(symbols), &load_failure);
+    if (!toolkit_load("nvrtc", symbols, COUNT_OF(symbols), &load_failure))
+        return;
+    api.nvrtcVersion(&compiler.major, &compiler.minor);
+    api.nvrtcGetNumSupportedArchs(&compiler.arch_count);
+    assert(compiler.arch_count <= (int)COUNT_OF(compiler.archs));
+    api.nvrtcGetSupportedArchs(compiler.archs);
 }
 
-static bool ensure_loaded(struct error *error)
+const struct cuda_compiler *cuda_compiler_find(struct error *error)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load);
-    return load_failure.kind == ERROR_NONE ||
-           FAIL(error, ERROR_SYSTEM, "%s; it comes with the CUDA Toolkit", load_failure.message);
-}
-
-bool cuda_compiler_describe(struct device_info *info, struct error *error)
-{
-    if (!ensure_loaded(error))
-        return false;
-    int major = 0, minor = 0;
-    api.nvrtcVersion(&major, &minor);
-    text_format(info->compiler, sizeof info->compiler, "NVRTC %d.%d", major, minor);
-    /* Only the "a" target has Hopper's own instructions. */
-    text_format(info->flags, sizeof info->flags, "--gpu-architecture=sm_%d%s", info->cuda_arch,
-                info->cuda_arch == 90 ? "a" : "");
-    return true;
+    if (load_failure.kind == ERROR_NONE)
+        return &compiler;
+    *error = load_failure;
+    return NULL;
 }
 
 enum { OPTIONS_MAX = 80, IMAGE_ALIGNMENT = 64 };
@@ -76,30 +70,46 @@ static char *pack(nvrtcProgram program, const char *log, const char *symbol, siz
 {
     size_t offset = image_offset(log, symbol), image_bytes = 0;
     api.nvrtcGetCUBINSize(program, &image_bytes);
+    bool is_ptx = image_bytes == 0;
+    if (is_ptx)
+        api.nvrtcGetPTXSize(program, &image_bytes);
     *size_bytes = offset + image_bytes;
     char *memory = allocate(*size_bytes + 1, 1, error);
     if (!memory)
         return NULL;
     memcpy(stpcpy(memory, log) + 1, symbol, strlen(symbol) + 1);
-    api.nvrtcGetCUBIN(program, memory + offset);
+    (is_ptx ? api.nvrtcGetPTX : api.nvrtcGetCUBIN)(program, memory + offset);
     return memory;
+}
+
+static bool names_standard(const struct build *build)
+{
+    for (const char *const *option = build->options; option && *option; option++)
+        if (text_starts_with(*option, "-std") || text_starts_with(*option, "--std"))
+            return true;
+    return false;
 }
 
 static nvrtcResult run_compiler(nvrtcProgram program, const struct device_info *info,
                                 const struct build *build)
 {
-    static const char toolkit_headers[] = "-I" CUDA_LIBRARY_DIRECTORY "/../include";
-    const char *options[OPTIONS_MAX] = {info->flags, "--ptxas-options=-v"};
-    int count = 2, major = 0, minor = 0;
-    api.nvrtcVersion(&major, &minor);
-    if (major >= 13)
+    const char *options[OPTIONS_MAX] = {info->flags, "--ptxas-options=-v"},
+               *headers = toolkit_find()->headers;
+    char includes[2][PATH_MAX + 8];
+    int count = 2;
+    if (compiler.major >= 13)
         options[count++] = "--no-cache"; /* what comes from NVRTC's own cache has no statistics */
-    if (build->options) {
-        for (const char *const *option = build->options; *option && count < OPTIONS_MAX - 1; option++)
-            options[count++] = *option;
-        options[count++] = toolkit_headers;
-        api.nvrtcAddNameExpression(program, build->entry);
+    if (compiler.major < 12 && !names_standard(build))
+        options[count++] = "--std=c++17"; /* the later ones' default */
+    for (const char *const *option = build->options; option && *option && count < OPTIONS_MAX - 2; option++)
+        options[count++] = *option;
+    /* From CUDA 13 on, CUB, Thrust and libcu++ have a directory of their own. */
+    for (int i = 0; build->options && headers[0] && i < 2; i++) {
+        text_format(includes[i], sizeof includes[i], "-I%s%s", headers, i ? "/cccl" : "");
+        options[count++] = includes[i];
     }
+    if (build->options)
+        api.nvrtcAddNameExpression(program, build->entry);
     return api.nvrtcCompileProgram(program, count, options);
 }
 
@@ -130,13 +140,36 @@ static char *compile(const struct device_info *info, const struct build *build, 
     return memory;
 }
 
-/* From "Function properties for SYMBOL\n 0 bytes stack frame, 0 bytes spill stores". */
-static int64_t find_spill_bytes(const char *log, const char *symbol)
+/* The number before `unit`, if that comes before `end`. */
+static int64_t figure_before(const char *text, const char *end, const char *unit, int64_t otherwise)
 {
+    const char *digits = strstr(text, unit);
+    if (!digits || digits > end)
+        return otherwise;
+    while (digits > text && digits[-1] != ' ')
+        digits--;
+    return strtoll(digits, NULL, 10);
+}
+
+/* From "Function properties for SYMBOL\n 0 bytes stack frame, 0 bytes spill stores ...\n ... Used 40
+ * registers, 1024 bytes smem\n". */
+static struct resources find_resources(const char *log, const char *symbol)
+{
+    enum { PARTITIONS = 4, PARTITION_REGISTERS = 16384, WARP = 32 };
     char heading[1024];
-    text_format(heading, sizeof heading, "Function properties for %s\n", symbol);
-    const char *section = strstr(log, heading), *figure = section ? strstr(section, "stack frame,") : NULL;
-    return figure ? strtoll(figure + strlen("stack frame,"), NULL, 10) : -1;
+    text_format(heading, sizeof heading, "Function properties for %s\n", symbol ? symbol : "");
+    const char *section = strstr(log, heading), *used = section ? strstr(section, ": Used ") : NULL;
+    if (!used)
+        return (struct resources){-1, -1, -1, -1, -1};
+    const char *end = used + strcspn(used, "\n");
+    int64_t registers = figure_before(used, end, " registers", 1);
+    return (struct resources){.registers = registers,
+                              .spill_bytes = figure_before(section, end, " bytes spill stores", -1),
+                              .local_bytes = figure_before(section, end, " bytes stack frame", -1),
+                              .shared_bytes = figure_before(used, end, " bytes smem", 0),
+                              .max_block_threads = PARTITION_REGISTERS /
+                                                   (round_up(max_i64(registers, 1), 8) * WARP) * PARTITIONS *
+                                                   WARP};
 }
 
 bool cuda_compile(const struct device_info *info, const struct build *build, struct cuda_code *code,
@@ -146,7 +179,7 @@ bool cuda_compile(const struct device_info *info, const struct build *build, str
     code->memory = compile_cache_load(&key);
     if (!code->memory) {
         size_t size_bytes = 0;
-        code->memory = ensure_loaded(error) ? compile(info, build, &size_bytes, error) : NULL;
+        code->memory = cuda_compiler_find(error) ? compile(info, build, &size_bytes, error) : NULL;
         if (!code->memory)
             return false;
         compile_cache_store(&key, code->memory, size_bytes);
@@ -154,36 +187,16 @@ bool cuda_compile(const struct device_info *info, const struct build *build, str
     const char *log = code->memory, *symbol = log + strlen(log) + 1;
     code->image = code->memory + image_offset(log, symbol);
     code->symbol = symbol[0] ? symbol : build->entry;
-    code->spill_bytes = code->symbol ? find_spill_bytes(log, code->symbol) : -1;
+    code->resources = find_resources(log, code->symbol);
     return true;
 }
 
-bool device_build_ahead(const struct device_info *info, const struct build *build, struct error *error)
+bool device_resources_ahead(const struct device_info *info, const struct build *build,
+                            struct resources *resources, struct error *error)
 {
     struct cuda_code code = {0};
-    bool ok = info->backend != BACKEND_CUDA || cuda_compile(info, build, &code, error);
+    bool ok = cuda_compile(info, build, &code, error);
+    *resources = code.resources;
     free(code.memory);
     return ok;
-}
-
-bool device_imagine_cuda(const char *architecture, struct device_info *info, struct error *error)
-{
-    char *end = NULL;
-    long arch = text_starts_with(architecture, "sm_") ? strtol(architecture + 3, &end, 10) : 0;
-    if (arch < 50 || arch > 999 || (*end && !text_equal(end, "a")))
-        return FAIL(error, ERROR_INPUT, "unknown architecture \"%s\"; write it like sm_86", architecture);
-    int64_t shared_kib = arch == 90 || arch == 100 ? 227 : arch == 80 ? 163 : arch > 80 ? 99 : 48;
-    *info = (struct device_info){.backend = BACKEND_CUDA,
-                                 .is_gpu = true,
-                                 .has_double = true,
-                                 .cuda_arch = (int)arch,
-                                 .compute_units = 84,
-                                 .max_block_threads = 1024,
-                                 .memory_bytes = 48ll << 30,
-                                 .max_buffer_bytes = 48ll << 30,
-                                 .cache_bytes = 6 << 20,
-                                 .shared_bytes = shared_kib << 10};
-    text_copy(info->id, sizeof info->id, architecture);
-    text_copy(info->name, sizeof info->name, architecture);
-    return cuda_compiler_describe(info, error);
 }

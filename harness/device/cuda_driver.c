@@ -5,12 +5,13 @@
 #include <string.h>
 
 #include "harness/base/text.h"
-#include "harness/device/cuda_compiler.h"
+#include "harness/device/cuda_target.h"
 
 #define SYMBOL(name) LIBRARY_SYMBOL(cuda, name)
 
 struct cuda_driver cuda;
 static struct error load_failure;
+static bool is_broken; /* there is a driver, so most likely a card, but it does not start */
 
 bool cuda_check(CUresult result, const char *action, struct error *error)
 {
@@ -23,12 +24,30 @@ bool cuda_check(CUresult result, const char *action, struct error *error)
     return false;
 }
 
+static void start(void)
+{
+    CUresult result = cuda.cuInit(0);
+    if (cuda_check(result, "start", &load_failure))
+        return;
+    is_broken = result != CUDA_ERROR_NO_DEVICE && result != CUDA_ERROR_STUB_LIBRARY;
+    text_append(load_failure.message, sizeof load_failure.message, "; %s",
+                result == CUDA_ERROR_NO_DEVICE ? "check CUDA_VISIBLE_DEVICES, or ask the scheduler for a GPU"
+                : result == CUDA_ERROR_STUB_LIBRARY
+                    ? "take the toolkit's stubs directory out of LD_LIBRARY_PATH"
+                    : "see what nvidia-smi says, and restart after a driver update");
+}
+
 static void load(void)
 {
     static const char *const names[] = {"libcuda.so.1", NULL};
     const struct library_symbol symbols[] = {CUDA_FUNCTIONS(SYMBOL)};
-    if (library_load(names, symbols, COUNT_OF(symbols), &load_failure))
-        cuda_check(cuda.cuInit(0), "start", &load_failure);
+    if (library_load(names, symbols, COUNT_OF(symbols), &load_failure)) {
+        start();
+    } else {
+        is_broken = cuda.cuInit != NULL;
+        text_append(load_failure.message, sizeof load_failure.message,
+                    "; a card needs NVIDIA's driver, 520 or later");
+    }
     library_load(names, &(struct library_symbol){"cuFuncGetParamInfo", &cuda.parameter_info}, 1,
                  &(struct error){0});
 }
@@ -41,7 +60,7 @@ static int attribute(CUdevice card, CUdevice_attribute which)
 }
 
 /* The API gives only the CUDA level. The kernel module knows the release, such as 580.65.06. */
-static void describe_driver(char *driver, size_t size)
+static void describe_driver(int level, char *driver, size_t size)
 {
     char release[32] = "";
     FILE *file = fopen("/proc/driver/nvidia/version", "re");
@@ -49,8 +68,6 @@ static void describe_driver(char *driver, size_t size)
         release[0] = '\0';
     if (file)
         fclose(file);
-    int level = 0;
-    cuda.cuDriverGetVersion(&level);
     text_format(driver, size, "%s%sCUDA %d.%d", release, release[0] ? ", " : "", level / 1000,
                 level % 1000 / 10);
 }
@@ -63,7 +80,9 @@ static bool describe(int index, struct device_info *info, struct error *error)
         !cuda_check(cuda.cuDeviceGetName(info->name, sizeof info->name, card), "name a card", error) ||
         !cuda_check(cuda.cuDeviceTotalMem(&memory_bytes, card), "size a card", error))
         return false;
-    describe_driver(info->driver, sizeof info->driver);
+    int level = 0;
+    cuda.cuDriverGetVersion(&level);
+    describe_driver(level, info->driver, sizeof info->driver);
     if (cuda.cuDeviceGetPCIBusId(info->bus_id, sizeof info->bus_id, card) != CUDA_SUCCESS)
         info->bus_id[0] = '\0';
     info->is_gpu = info->has_double = true;
@@ -78,7 +97,7 @@ static bool describe(int index, struct device_info *info, struct error *error)
     info->constant_bytes = attribute(card, CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY);
     info->has_fma = true;
     info->has_svm = attribute(card, CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY);
-    return cuda_compiler_describe(info, error);
+    return cuda_target_choose(info, level, error);
 }
 
 int cuda_list(struct device_info devices[DEVICES_MAX], struct error *why_none)
@@ -86,14 +105,21 @@ int cuda_list(struct device_info devices[DEVICES_MAX], struct error *why_none)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load);
     *why_none = load_failure;
+    if (is_broken) {
+        text_copy(devices->name, sizeof devices->name, "NVIDIA card");
+        text_copy(devices->unusable, sizeof devices->unusable, load_failure.message);
+        return 1;
+    }
     int count = 0;
     if (why_none->kind != ERROR_NONE || !cuda_check(cuda.cuDeviceGetCount(&count), "count cards", why_none))
         return 0;
     if (count == 0)
         FAIL(why_none, ERROR_SYSTEM, "the driver sees no card");
     count = (int)min_i64(count, DEVICES_MAX);
-    for (int i = 0; i < count; i++)
-        if (!describe(i, &devices[i], why_none))
-            return 0;
+    for (int i = 0; i < count; i++) {
+        struct error reason = {0};
+        if (!describe(i, &devices[i], &reason))
+            text_copy(devices[i].unusable, sizeof devices[i].unusable, reason.message);
+    }
     return count;
 }

@@ -6,6 +6,10 @@
 #include "harness/base/library.h"
 #include "harness/device/info.h"
 
+/* CUDA 13's header renames this to a function that drivers before 12.8 lack. Every driver has the first. */
+#undef cuEventElapsedTime
+CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end);
+
 /* clang-format off */
 #define CUDA_FUNCTIONS(X) \
     X(cuInit) X(cuDriverGetVersion) X(cuGetErrorString) \

@@ -100,6 +100,12 @@ bool device_borrow(struct device *device, const void *address, int64_t size_byte
            device->calls->holds(device, buffer->address + (uint64_t)size_bytes - 1);
 }
 
+bool device_build_ahead(const struct device_info *info, const struct build *build, struct error *error)
+{
+    struct resources resources;
+    return info->backend != BACKEND_CUDA || device_resources_ahead(info, build, &resources, error);
+}
+
 bool device_compile_ahead(const struct device_info *info, const char *source, struct error *error)
 {
     return device_build_ahead(info, &(struct build){.source = source}, error);

@@ -64,6 +64,10 @@ struct resources {
 bool device_compile_ahead(const struct device_info *info, const char *source, struct error *error);
 bool device_build_ahead(const struct device_info *info, const struct build *build, struct error *error);
 
+/* The same for a CUDA card only, with what the compiler gave the kernel. */
+bool device_resources_ahead(const struct device_info *info, const struct build *build,
+                            struct resources *resources, struct error *error);
+
 struct device *device_create(const struct device_info *info, struct error *error);
 void device_destroy(struct device *device);
 const struct device_info *device_describe(const struct device *device);

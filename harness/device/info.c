@@ -1,8 +1,8 @@
 #include "harness/device/info.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "harness/base/text.h"
 #include "harness/device/backend.h"
@@ -19,7 +19,7 @@ const char *backend_name(enum backend backend)
     return backend == BACKEND_CUDA ? "cuda" : backend == BACKEND_OPENCL ? "opencl" : "cpu";
 }
 
-int device_list(enum backend backend, struct device_info devices[DEVICES_MAX], struct error *why_none)
+int device_list_all(enum backend backend, struct device_info devices[DEVICES_MAX], struct error *why_none)
 {
     memset(devices, 0, DEVICES_MAX * sizeof *devices);
     int count = backend_calls_of(backend)->list(devices, why_none);
@@ -31,6 +31,23 @@ int device_list(enum backend backend, struct device_info devices[DEVICES_MAX], s
             text_append(devices[i].id, sizeof devices[i].id, ":%d", i);
     }
     return count;
+}
+
+int device_list(enum backend backend, struct device_info devices[DEVICES_MAX], struct error *why_none)
+{
+    static atomic_uint warned_backends;
+    int count = device_list_all(backend, devices, why_none), kept = 0;
+    bool is_first = !(atomic_fetch_or(&warned_backends, backend) & backend);
+    for (const struct device_info *info = devices; info < devices + count; info++) {
+        if (!info->unusable[0]) {
+            devices[kept++] = *info;
+            continue;
+        }
+        FAIL(why_none, ERROR_SYSTEM, "%s", info->unusable);
+        if (is_first)
+            fprintf(stderr, "warning: passing over %s (%s): %s\n", info->id, info->name, info->unusable);
+    }
+    return kept;
 }
 
 static bool parse_id(const char *id, enum backend *backend, int64_t *index, struct error *error)
@@ -82,21 +99,22 @@ bool device_find(const char *id, unsigned wanted_backends, struct device_info *i
         return false;
     struct device_info devices[DEVICES_MAX];
     struct error why = {0};
-    int count = device_list(backend, devices, &why);
+    int count = device_list_all(backend, devices, &why);
     if (count > 0)
         FAIL(&why, ERROR_SYSTEM, "the last is %s", devices[count - 1].id);
     if (index >= count)
         return FAIL(error, ERROR_SYSTEM, "there is no device %s (%s); pick one from `harness devices`", id,
                     why.message);
     *info = devices[index];
-    return true;
+    return !info->unusable[0] ||
+           FAIL(error, ERROR_SYSTEM, "%s (%s) is unusable: %s", info->id, info->name, info->unusable);
 }
 
 /* clang-format off */
 #define TEXT_MEMBERS(X) X(id) X(name) X(driver) X(compiler) X(flags) X(bus_id)
 #define NUMBER_MEMBERS(X) \
     X(backend) X(index) X(is_gpu) X(has_double) X(cuda_arch) X(compute_units) X(max_block_threads) \
-    X(memory_bytes) X(max_buffer_bytes) X(cache_bytes) X(shared_bytes)
+    X(memory_bytes) X(max_buffer_bytes) X(cache_bytes) X(shared_bytes) X(lacks_atomics_64) X(lacks_sm_90a)
 /* clang-format on */
 #define WRITE_TEXT(member) cJSON_AddStringToObject(object, #member, info->member);
 #define WRITE_NUMBER(member) cJSON_AddNumberToObject(object, #member, (double)info->member);
@@ -123,17 +141,4 @@ void device_info_from_json(struct device_info *info, const cJSON *object)
     *info = (struct device_info){0};
     TEXT_MEMBERS(READ_TEXT)
     NUMBER_MEMBERS(READ_NUMBER)
-}
-
-int64_t host_memory_bytes(void)
-{
-    int64_t size_bytes = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), limit_bytes;
-    FILE *file = fopen("/sys/fs/cgroup/memory.max", "re"); /* a container or batch job may have less */
-    if (!file)
-        return size_bytes;
-    char line[32];
-    if (fscanf(file, "%31s", line) == 1 && text_to_integer(line, &limit_bytes))
-        size_bytes = min_i64(size_bytes, limit_bytes);
-    fclose(file);
-    return size_bytes;
 }

@@ -16,7 +16,9 @@ struct device_info {
     char flags[256];
     bool is_gpu;
     bool has_double;
-    int cuda_arch; /* 90 for sm_90; 0 on other back ends */
+    bool lacks_atomics_64;
+    bool lacks_sm_90a; /* a Hopper card without wgmma and TMA: under CUDA 11.8, or through PTX */
+    int cuda_arch;     /* 90 for sm_90; 0 on other back ends */
     int compute_units;
     int max_block_threads;
     int64_t memory_bytes;
@@ -26,6 +28,7 @@ struct device_info {
     char bus_id[24];      /* its PCI address, or "" if that is not known */
 
     /* Only for listing. */
+    char unusable[512];   /* the cause and the cure; "" for a device that works */
     char platform_id[24]; /* OpenCL: "PLATFORM:DEVICE", as other programs number it */
     int64_t constant_bytes;
     int clock_mhz;
@@ -37,6 +40,9 @@ enum { DEVICES_MAX = 32 };
 const char *backend_name(enum backend backend);
 
 /* Lists a back end's devices and returns their count. With none, `why_none` gives the reason. */
+int device_list_all(enum backend backend, struct device_info devices[DEVICES_MAX], struct error *why_none);
+
+/* The same without the unusable ones, of which it warns on stderr, once in a process. */
 int device_list(enum backend backend, struct device_info devices[DEVICES_MAX], struct error *why_none);
 
 /* Checks the spelling of "auto", "cuda:N", "opencl:N" or "cpu" without touching a driver. */
@@ -53,4 +59,5 @@ bool device_imagine_cuda(const char *architecture, struct device_info *info, str
 cJSON *device_info_to_json(const struct device_info *info);
 void device_info_from_json(struct device_info *info, const cJSON *object);
 
+/* The host's memory, or less under a limit of a container or batch job. */
 int64_t host_memory_bytes(void);

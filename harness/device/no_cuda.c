@@ -16,10 +16,11 @@ static int list_none(struct device_info devices[DEVICES_MAX], struct error *why_
 
 const struct backend_calls cuda_calls = {.list = list_none};
 
-bool device_build_ahead(const struct device_info *info, const struct build *build, struct error *error)
+bool device_resources_ahead(const struct device_info *info, const struct build *build,
+                            struct resources *resources, struct error *error)
 {
-    (void)build;
-    return info->backend != BACKEND_CUDA || explain(error);
+    (void)info, (void)build, (void)resources;
+    return explain(error);
 }
 
 bool device_imagine_cuda(const char *architecture, struct device_info *info, struct error *error)

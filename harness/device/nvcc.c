@@ -10,6 +10,7 @@
 #include "harness/base/process.h"
 #include "harness/base/text.h"
 #include "harness/device/compile_cache.h"
+#include "harness/device/toolkit.h"
 
 enum { FILE_LIMIT_BYTES = 256 << 20 };
 
@@ -17,24 +18,9 @@ struct workspace {
     char directory[PATH_MAX], source[PATH_MAX], library[PATH_MAX];
 };
 
-/* The toolkit that the harness was built with comes before the PATH. */
-static bool find_nvcc(char path[PATH_MAX])
-{
-    text_copy(path, PATH_MAX, CUDA_LIBRARY_DIRECTORY "/../bin/nvcc");
-    for (const char *rest = getenv("PATH"); access(path, X_OK) != 0;) {
-        if (!rest || !*rest)
-            return false;
-        size_t length = strcspn(rest, ":");
-        text_format(path, PATH_MAX, "%.*s/nvcc", (int)length, rest);
-        rest += length + (rest[length] == ':');
-    }
-    return true;
-}
-
 bool nvcc_is_present(void)
 {
-    char path[PATH_MAX];
-    return find_nvcc(path);
+    return toolkit_find()->nvcc[0];
 }
 
 static bool workspace_make(struct workspace *workspace, struct error *error)
@@ -48,9 +34,7 @@ static bool workspace_make(struct workspace *workspace, struct error *error)
 
 static bool run_nvcc(const struct device_info *card, struct workspace *workspace, struct error *error)
 {
-    char nvcc[PATH_MAX], architecture[32];
-    if (!find_nvcc(nvcc))
-        return FAIL(error, ERROR_SYSTEM, "nvcc is not on the PATH; it comes with the CUDA Toolkit");
+    char *nvcc = (char *)toolkit_find()->nvcc, architecture[32];
     text_format(architecture, sizeof architecture, "-arch=sm_%d", card->cuda_arch);
     char *arguments[] = {nvcc,      architecture,       "-std=c++17",      "-O3", "-DNDEBUG",
                          "-shared", "-Xcompiler=-fPIC", workspace->source, "-o",  workspace->library,

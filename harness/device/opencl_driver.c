@@ -64,8 +64,11 @@ static void load(void)
 {
     static const char *const names[] = {"libOpenCL.so.1", NULL};
     const struct library_symbol symbols[] = {OPENCL_FUNCTIONS(SYMBOL)};
-    if (!library_load(names, symbols, COUNT_OF(symbols), &load_failure))
+    if (!library_load(names, symbols, COUNT_OF(symbols), &load_failure)) {
+        text_append(load_failure.message, sizeof load_failure.message,
+                    "; Debian has it in ocl-icd-libopencl1");
         return;
+    }
     cl_platform_id platforms[DEVICES_MAX];
     cl_uint platform_count = find_platforms(platforms);
     for (int i = 0; i < min_i64(platform_count, DEVICES_MAX) && opencl.device_count < DEVICES_MAX; i++) {
@@ -98,13 +101,38 @@ static void text_property(cl_device_id id, cl_device_info which, char *text, siz
     text_append(text, size, "%s", whole);
 }
 
+static bool has_extension(cl_device_id id, const char *name)
+{
+    size_t size_bytes = 0;
+    opencl.clGetDeviceInfo(id, CL_DEVICE_EXTENSIONS, 0, NULL, &size_bytes);
+    char *names = calloc(size_bytes + 1, 1);
+    bool is_found = names &&
+                    opencl.clGetDeviceInfo(id, CL_DEVICE_EXTENSIONS, size_bytes, names, NULL) == CL_SUCCESS &&
+                    strstr(names, name);
+    free(names);
+    return is_found;
+}
+
 static void find_bus_id(cl_device_id id, struct device_info *info)
 {
     enum { PCI_BUS_INFO_KHR = 0x410F };
     cl_uint address[4]; /* domain, bus, device and function */
-    if (opencl.clGetDeviceInfo(id, PCI_BUS_INFO_KHR, sizeof address, address, NULL) == CL_SUCCESS)
+    if (has_extension(id, "cl_khr_pci_bus_info") &&
+        opencl.clGetDeviceInfo(id, PCI_BUS_INFO_KHR, sizeof address, address, NULL) == CL_SUCCESS)
         text_format(info->bus_id, sizeof info->bus_id, "%04x:%02x:%02x.%x", address[0], address[1],
                     address[2], address[3]);
+}
+
+static void check_usable(cl_device_id id, struct device_info *info)
+{
+    if (!integer_property(id, CL_DEVICE_AVAILABLE))
+        text_copy(info->unusable, sizeof info->unusable,
+                  "its driver calls it unavailable; check its permissions, and that nothing else holds it");
+    else if (!integer_property(id, CL_DEVICE_COMPILER_AVAILABLE) ||
+             text_starts_with(info->compiler, "OpenCL C 1.0") ||
+             text_starts_with(info->compiler, "OpenCL C 1.1"))
+        text_format(info->unusable, sizeof info->unusable,
+                    "%s cannot compile OpenCL C 1.2; install a driver that can", info->driver);
 }
 
 static void describe(cl_device_id id, struct device_info *info)
@@ -119,8 +147,10 @@ static void describe(cl_device_id id, struct device_info *info)
     text_property(id, CL_DEVICE_OPENCL_C_VERSION, info->compiler, sizeof info->compiler);
     text_copy(info->flags, sizeof info->flags, "-cl-std=CL1.2");
     find_bus_id(id, info);
+    check_usable(id, info);
     info->is_gpu = integer_property(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU;
     info->has_double = integer_property(id, CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
+    info->lacks_atomics_64 = !has_extension(id, "cl_khr_int64_base_atomics");
     info->compute_units = (int)integer_property(id, CL_DEVICE_MAX_COMPUTE_UNITS);
     info->max_block_threads = (int)integer_property(id, CL_DEVICE_MAX_WORK_GROUP_SIZE);
     info->memory_bytes = integer_property(id, CL_DEVICE_GLOBAL_MEM_SIZE);

@@ -47,7 +47,7 @@ static bool call(struct runner *runner, void *state, struct error *error)
 void peer_describe(struct plan *plan, const char *stage, const char *path, int spare_arrays)
 {
     if (!nvcc_is_present())
-        plan_decline(plan, "it needs the CUDA Toolkit's nvcc on the PATH");
+        plan_decline(plan, "it needs nvcc; set CUDA_HOME to a CUDA Toolkit that has it");
     struct peer *peer = plan_state(plan, sizeof *peer, NULL);
     if (!peer)
         return;

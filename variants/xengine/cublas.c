@@ -1,7 +1,7 @@
 /* The baseline that anyone can write: unpack each channel to an int8 matrix, and let cuBLAS square it. */
 #include <pthread.h>
 
-#include "harness/base/library.h"
+#include "harness/device/toolkit.h"
 #include "harness/plan/runner.h"
 #include "variants/xengine/turn.h"
 
@@ -23,14 +23,11 @@ static struct error load_failure;
 
 static void load(void)
 {
-    static const char in_toolkit[] = CUDA_LIBRARY_DIRECTORY "/libcublas.so";
-    static const char *const names[] = {"libcublas.so", "libcublas.so.13", "libcublas.so.12", in_toolkit,
-                                        NULL};
     const struct library_symbol symbols[] = {{"cublasCreate_v2", &cublas.create},
                                              {"cublasDestroy_v2", &cublas.destroy},
                                              {"cublasSetStream_v2", &cublas.set_stream},
                                              {"cublasGemmStridedBatchedEx", &cublas.multiply}};
-    library_load(names, symbols, COUNT_OF(symbols), &load_failure);
+    toolkit_load("cublas", symbols, COUNT_OF(symbols), &load_failure);
 }
 
 static void release(void *state)
@@ -68,8 +65,7 @@ static bool is_supported(struct plan *plan)
     if (plan_value(plan, "spectra") > SPECTRA_MAX)
         return plan_decline(plan, "its 32-bit sums hold under 2^17 spectra");
     pthread_once(&once, load);
-    return load_failure.kind == ERROR_NONE ||
-           plan_decline(plan, "%s; it comes with the CUDA Toolkit", load_failure.message);
+    return load_failure.kind == ERROR_NONE || plan_decline(plan, "%s", load_failure.message);
 }
 
 static void describe(struct plan *plan)
