@@ -1,10 +1,11 @@
 #include "variants/primitives/tiles.h"
 
 static const struct parameter items = {
-    "items", "elements a thread", 32, CHOICES(4, 8, 16, 24, 32, 48, 64), {0}};
+    "items", "elements a thread" TILES_FIT_HELP, 32, CHOICES(4, 8, 16, 24, 32, 48, 64), {0}};
 
 static void describe(struct plan *plan)
 {
+    tiles_fit_items(plan);
     struct arrays arrays = arrays_copy_in(plan);
     plan_stage(plan, "compact");
     int board = tiles_sum_board(plan);

@@ -1,5 +1,7 @@
 #include "variants/holo/steps.h"
 
+#include "harness/plan/needs.h"
+
 /* These keep the intermediate array at 64 MiB, unless one target needs more, and indices in an int. */
 enum { BATCH_VALUES = 1 << 22, BATCH_THREADS = 1 << 28, LAUNCHES_MAX = 1 << 20 };
 
@@ -19,8 +21,7 @@ struct buffers {
 
 static struct buffers begin(struct plan *plan)
 {
-    if (!plan->device.has_double)
-        plan_decline(plan, "it needs double precision, which %s lacks", plan->device.id);
+    plan_need_double(plan);
     struct buffers buffers = {.field = plan_buffer(plan, "field", plan->footprint.output_bytes[0])};
     buffers.sources = plan_copy_in(plan, HOLO_SOURCES);
     buffers.targets = plan_copy_in(plan, HOLO_TARGETS);

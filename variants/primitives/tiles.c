@@ -1,6 +1,7 @@
 #include "variants/primitives/tiles.h"
 
 #include "harness/base/text.h"
+#include "harness/plan/needs.h"
 
 enum {
     UNIT_REGISTERS = 65536,
@@ -24,6 +25,12 @@ const struct parameter tiles_backwards = {
     {0}};
 const struct parameter tiles_prefetch = {
     "prefetch", "how far ahead to prefetch, in percent of the cache", 8, CHOICES(0, 2, 4, 8, 16), {0}};
+
+void tiles_fit_items(struct plan *plan)
+{
+    if (plan->device.shared_bytes < 48 << 10)
+        plan_define(plan, "items", min_i64(plan_value(plan, "items"), 16));
+}
 
 int64_t tiles_length(const struct plan *plan)
 {
@@ -69,6 +76,7 @@ int tiles_board(struct plan *plan, int64_t size_bytes)
 
 int tiles_sum_board(struct plan *plan)
 {
+    plan_need_atomics_64(plan);
     /* Notices that share a sector of the cache hold each other up, but a small board is quicker to clear. */
     int64_t tiles = tiles_count(plan), row_bytes = tiles > FEW_TILES ? SECTOR_BYTES : sizeof(uint64_t);
     plan_define(plan, "spacing", row_bytes / (int64_t)sizeof(uint64_t));

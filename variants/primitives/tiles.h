@@ -7,6 +7,10 @@
 extern const struct parameter tiles_prefetch, tiles_polls, tiles_backwards;
 #define LOOK_BACK_PARAMETERS &tiles_prefetch, &tiles_polls, &tiles_backwards
 
+/* For a tile that is kept in shared memory. Call it first, and end the parameter's help with these words. */
+void tiles_fit_items(struct plan *plan);
+#define TILES_FIT_HELP "; at most 16 with under 48 KiB of shared memory"
+
 int64_t tiles_length(const struct plan *plan);
 
 /* At least 1. */

@@ -1,5 +1,7 @@
 #include "variants/sdh/steps.h"
 
+#include "harness/plan/needs.h"
+
 enum { STATIC_SHARED_BYTES = 48 << 10, ALIGNMENT_BYTES = 64 };
 
 const struct parameter sdh_block_size = {"block_size", "threads in a block", 128,
@@ -23,8 +25,8 @@ static int64_t copies_that_fit(const struct plan *plan)
 
 struct sdh_buffers sdh_begin(struct plan *plan)
 {
-    if (!plan->device.has_double)
-        plan_decline(plan, "it needs double precision, which %s lacks", plan->device.id);
+    plan_need_double(plan);
+    plan_need_atomics_64(plan);
     plan->is_pinned = true;
     plan_define(plan, "periodic", values_get_or(&plan->shape, "periodic", 0));
     plan_define(plan, "copies", copies_that_fit(plan));

@@ -2,7 +2,8 @@
 
 const struct parameter digits_block_size = {"block_size", "threads in a block", 256,
                                             CHOICES(256, 384, 512, 768, 1024), CHOICES(256, 384, 512)};
-const struct parameter digits_items = {"items", "keys a thread", 32, CHOICES(4, 8, 16, 24, 32, 40, 48), {0}};
+const struct parameter digits_items = {
+    "items", "keys a thread" TILES_FIT_HELP, 32, CHOICES(4, 8, 16, 24, 32, 40, 48), {0}};
 const struct parameter digits_padding = {
     "padding", "spare words after each 64 keys in shared memory", 4, CHOICES(0, 4), {0}};
 

@@ -1,5 +1,7 @@
 #include "variants/sort/onesweep.h"
 
+#include "harness/plan/needs.h"
+
 enum { RADIX_BITS = 8, RADIX = 1 << RADIX_BITS, PASSES = 32 / RADIX_BITS };
 
 const struct parameter onesweep_window = {
@@ -31,11 +33,14 @@ static void find_starts(struct plan *plan, const struct arrays *arrays, int boar
 
 void onesweep_describe(struct plan *plan, const char *path)
 {
+    tiles_fit_items(plan);
     struct arrays arrays = arrays_copy_in(plan);
     int spare = arrays_words(plan, "spare", arrays.length);
     /* A notice gives two of its bits to its state. */
     int64_t notice_bits =
         tiles_count(plan) * tiles_length(plan) < 1 << 30 ? plan_value(plan, "index_bits") : 64;
+    if (notice_bits == 64)
+        plan_need_atomics_64(plan);
     plan_define(plan, "notice_bits", notice_bits);
     plan_define(plan, "radix_bits", RADIX_BITS);
 

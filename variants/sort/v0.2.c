@@ -9,6 +9,7 @@ static void describe(struct plan *plan)
 {
     if (!arrays_fit_32_bits(plan))
         return;
+    tiles_fit_items(plan);
     struct arrays arrays = arrays_copy_in(plan);
     int64_t bits = plan_value(plan, "radix_bits"), place_count = tiles_count(plan) << bits;
     int spare = arrays_words(plan, "spare", arrays.length),

@@ -1,5 +1,7 @@
 #include "variants/xengine/fused.h"
 
+#include "harness/plan/needs.h"
+
 enum { BLOCK_SPECTRA_MAX = 65535, WORDS_MAX = 16 };
 
 const struct parameter fused_block_size = {"block_size", "threads in a block", 256,
@@ -11,6 +13,7 @@ void fused_launch(struct plan *plan, int input, int output, int64_t spectra)
 {
     struct xengine_shape shape = xengine_shape_of(&plan->shape);
     int64_t block_size = plan_value(plan, "block_size");
+    plan_need_atomics_64(plan);
 
     /* A thread's sums must fit its registers: up to 4 antennas at once, and else tiles of 3 x 3 pairs. */
     int64_t group = shape.antennas <= 4 ? shape.antennas : 3, groups = divide_up(shape.antennas, group);

@@ -1,3 +1,4 @@
+#include "harness/plan/needs.h"
 #include "variants/xengine/tensor.h"
 
 enum {
@@ -46,9 +47,7 @@ static void describe(struct plan *plan)
     /* Small arrays share the 64 rows of an instruction between channels. */
     plan_define(plan, "group_channels",
                 max_i64(1, min_i64(64 / plan_value(plan, "antennas"), plan_value(plan, "channels"))));
-    if (plan->device.cuda_arch != 90)
-        plan_decline(plan, "it needs Hopper (sm_90), and this card is sm_%d", plan->device.cuda_arch);
-    else
+    if (plan_need_wgmma(plan))
         stream_describe(plan, (struct correlator){tensor_lines_bytes, launch});
 }
 
