@@ -17,6 +17,11 @@ bool schema_version(struct store *store, int64_t *version, struct error *error)
         "SELECT CASE WHEN application_id = CAST(?1 AS INTEGER) THEN user_version"
         "  WHEN application_id = 0 AND NOT EXISTS (SELECT 1 FROM sqlite_master) THEN 0 ELSE -1 END"
         " FROM pragma_application_id, pragma_user_version";
+    if (sqlite3_libversion_number() < 3034000)
+        return FAIL(error, ERROR_SYSTEM,
+                    "the log needs SQLite 3.34 or later, and this is %s; put a newer libsqlite3.so.0 on "
+                    "LD_LIBRARY_PATH",
+                    sqlite3_libversion());
     char id[16];
     text_format(id, sizeof id, "%d", APPLICATION_ID);
     if (!store_query_integer(store, sql, TEXTS(id), version, error))
