@@ -9,6 +9,7 @@ DATA=${HARNESS_TEST_DATA:-$ROOT/../shared/data}
 SMALL=(--spectra 300 --sample-seconds 0.001)
 
 setup() {
+    : "${BATS_TEST_TMPDIR:=$(mktemp -d "$BATS_RUN_TMPDIR/test-XXXXXX")}" # Ubuntu 22.04's bats makes none
     cd "$BATS_TEST_TMPDIR" || return
     export HARNESS_DB=$PWD/log.db
 }
