@@ -8,7 +8,7 @@
 #include "harness/recording/keys.h"
 #include "harness/recording/shuffle.h"
 #include "harness/recording/vdif_frame.h"
-#include "reference/fengine.h"
+#include "reference/xengine_samples.h"
 
 enum { RATE_HZ = 1000000, CENTRE_MHZ = 1400, EPOCH_HALF_YEARS = 50, EPOCH_MJD = 60676 };
 enum { FRAME_BYTES = 8192, BLOCK_BYTES = 128 << 20, RUN_BYTES = 16 << 20, DADA_HEADER_BYTES = 4096 };
@@ -190,7 +190,7 @@ bool writer_write(const struct simulation *simulation, FILE *file, struct error 
         write_dada_header(simulation, file);
     for (int64_t done = 0; ok && done < simulation->shape.spectra && !ferror(file); done += most) {
         run.spectra = min_i64(most, simulation->shape.spectra - done);
-        fengine_simulate(&run, simulation->pattern, simulation->seed, simulation->first_spectrum + done,
+        xengine_simulate(&run, simulation->pattern, simulation->seed, simulation->first_spectrum + done,
                          samples);
         write_run(simulation, &run, simulation->first_spectrum + done, samples, bytes, file);
     }

@@ -4,8 +4,8 @@
 #include <omp.h>
 
 #include "harness/base/text.h"
-#include "reference/fengine.h"
 #include "reference/xengine_projection.h"
+#include "reference/xengine_samples.h"
 
 /* Above this many products the full reference takes seconds, and a projection checks the output instead. */
 static const double FULL_REFERENCE_PRODUCTS = 2e9;
@@ -70,7 +70,7 @@ static void generate(struct problem *problem)
 {
     struct xengine_shape stream = xengine_shape_of(&problem->shape);
     stream.spectra *= xengine_integrations(&problem->shape);
-    fengine_simulate(&stream, problem->pattern, problem->seed, 0, problem->inputs[0]);
+    xengine_simulate(&stream, problem->pattern, problem->seed, 0, problem->inputs[0]);
 }
 
 static const uint8_t *input_of(const struct problem *problem, int64_t integration)
@@ -216,7 +216,7 @@ const struct workload xengine_workload = {
     .dimensions = dimensions,
     .length = "spectra",
     .sweep_lengths = (const int64_t[]){5000, 15000, 45000, 0},
-    .patterns = fengine_patterns,
+    .patterns = xengine_patterns,
     .awkward = awkward,
     .yardstick_name = "FPGA", /* the Virtex-5 correlator of the Infrared Spatial Interferometer */
     .yardstick_rate = 45.0e6,

@@ -6,7 +6,7 @@
 #include "harness/base/random.h"
 #include "harness/base/text.h"
 #include "harness/recording/writer.h"
-#include "reference/fengine.h"
+#include "reference/xengine_samples.h"
 #include "tests/unit/recordings.h"
 #include "tests/unit/testing.h"
 
@@ -45,7 +45,7 @@ static void check_round_trip(const struct format *format, struct random *random)
         require(writer_write(&simulation, files[format == &raw_format ? part : 1 - part].file, &error));
     }
     shape->spectra *= 2;
-    fengine_simulate(shape, simulation.pattern, simulation.seed, 0, expected);
+    xengine_simulate(shape, simulation.pattern, simulation.seed, 0, expected);
 
     char input_list[1024], channel_list[1024];
     struct selection inputs, channels;

@@ -5,7 +5,7 @@
 #include "harness/base/random.h"
 #include "harness/device/device.h"
 #include "harness/include/xengine.h"
-#include "reference/fengine.h"
+#include "reference/xengine_samples.h"
 #include "tests/unit/testing.h"
 
 static const char *const OPTIONS[] = {"spectra=500", "db=/nonexistent/log.db", NULL};
@@ -75,7 +75,7 @@ static struct trial make_trial(struct xengine_shape shape)
     struct trial trial = {.shape = shape,
                           .samples = malloc((size_t)(shape.spectra * xengine_spectrum_bytes(&shape)))};
     require(trial.samples);
-    fengine_simulate(&shape, "full-range", 1, 0, trial.samples);
+    xengine_simulate(&shape, "full-range", 1, 0, trial.samples);
     return trial;
 }
 

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "harness/base/random.h"
-#include "reference/fengine.h"
 #include "reference/xengine_projection.h"
+#include "reference/xengine_samples.h"
 #include "tests/unit/testing.h"
 
 enum { SPECTRA = 1000, CHANNELS = 9, BASELINES = 6 };
@@ -14,7 +14,7 @@ static int64_t output[CHANNELS][BASELINES][2];
 static struct xengine_shape correlate(const char *pattern, int bits)
 {
     struct xengine_shape shape = {3, CHANNELS, SPECTRA, bits};
-    fengine_simulate(&shape, pattern, 1, 0, input);
+    xengine_simulate(&shape, pattern, 1, 0, input);
     xengine_reference(&shape, input, 0, CHANNELS, &output[0][0][0]);
     return shape;
 }
@@ -91,7 +91,7 @@ static void the_quantiser_rounds_half_to_even_and_clips(void **state)
     const double values[] = {0.5, 1.5, 2.5, -0.5, -1.5, 6.5, 7.6, -9};
     const int expected[] = {0, 2, 2, 0, -2, 6, 7, -7};
     for (size_t i = 0; i < COUNT_OF(values); i++)
-        assert_int_equal(fengine_quantise(values[i], 4), expected[i]);
+        assert_int_equal(xengine_quantise(values[i], 4), expected[i]);
 }
 
 static int count_disagreements(const struct xengine_shape *shape, const uint64_t *projection)

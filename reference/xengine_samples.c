@@ -1,4 +1,4 @@
-#include "reference/fengine.h"
+#include "reference/xengine_samples.h"
 
 #include <math.h>
 #include <string.h>
@@ -6,12 +6,12 @@
 #include "harness/base/random.h"
 
 enum pattern { NOISE, CONSTANT, IMPULSE, TONE, CORRELATED, FULL_RANGE, MINIMUM };
-const char *const fengine_patterns[] = {"noise",      "constant",   "impulse", "tone",
+const char *const xengine_patterns[] = {"noise",      "constant",   "impulse", "tone",
                                         "correlated", "full-range", "minimum", NULL};
 
 enum { TONE_CHANNEL = 7, TABLE_SIZE = 1 << 16 };
 
-int fengine_quantise(double value, int bits)
+int xengine_quantise(double value, int bits)
 {
     double limit = (1 << (bits - 1)) - 1;
     return (int)nearbyint(fmax(-limit, fmin(limit, value)));
@@ -28,7 +28,7 @@ static void tabulate_noise(int bits, int8_t table[TABLE_SIZE])
             edge += step;
             below = erfc(-edge / sigma / sqrt(2)) / 2;
         }
-        table[i] = (int8_t)fengine_quantise(edge - step / 2, bits);
+        table[i] = (int8_t)xengine_quantise(edge - step / 2, bits);
     }
 }
 
@@ -84,12 +84,12 @@ static void fill_row(const struct xengine_shape *shape, enum pattern pattern, co
     }
 }
 
-void fengine_simulate(const struct xengine_shape *shape, const char *pattern, uint64_t seed,
+void xengine_simulate(const struct xengine_shape *shape, const char *pattern, uint64_t seed,
                       int64_t first_spectrum, uint8_t *samples)
 {
     enum pattern kind = NOISE;
-    for (int i = 0; fengine_patterns[i]; i++)
-        if (strcmp(fengine_patterns[i], pattern) == 0)
+    for (int i = 0; xengine_patterns[i]; i++)
+        if (strcmp(xengine_patterns[i], pattern) == 0)
             kind = (enum pattern)i;
     int8_t noise[TABLE_SIZE];
     tabulate_noise(shape->bits, noise);
