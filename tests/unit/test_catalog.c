@@ -44,10 +44,10 @@ static bool uses(const char *descriptor, const char *path)
 static void a_variant_has_its_own_sources_and_no_others(void **state)
 {
     (void)state;
-    assert_true(uses("variants/xengine/v0.4.c", "kernels/xengine/turn_tile_both.cu"));
+    assert_true(uses("variants/xengine/v0.4.c", "kernels/xengine/v0.4.cu"));
     assert_true(uses("variants/xengine/v0.4.c", "variants/xengine/two_pass.c"));
     assert_true(uses("variants/xengine/v0.4.c", "kernels/prelude.h"));
-    assert_false(uses("variants/xengine/v0.4.c", "kernels/xengine/turn_tile_reads.cu"));
+    assert_false(uses("variants/xengine/v0.4.c", "kernels/xengine/v0.3.cu"));
 }
 
 static void a_kernel_is_not_compiled_for_its_length(void **state)

@@ -17,7 +17,8 @@ static bool is_supported(struct plan *plan, const struct xengine_shape *shape, s
         return plan_decline(plan, "it takes 3 antennas only; v0.6 and later take any number");
     if (shape->spectra > THREE_ANTENNA_SPECTRA_MAX)
         return plan_decline(plan, "its 32-bit sums hold under 2^24 spectra; v0.6 and later take any number");
-    if (9 * (int64_t)sizeof(int32_t) * plan_value(plan, "block_size") > plan->device.shared_bytes)
+    if (2 * xengine_baselines(shape) * (int64_t)sizeof(int32_t) * plan_value(plan, "block_size") >
+        plan->device.shared_bytes)
         return plan_decline(plan, "its sums outgrow shared memory at this block size");
     return true;
 }
@@ -45,10 +46,10 @@ void two_pass_describe(struct plan *plan, struct two_pass step)
 
     int input = plan_copy_in(plan, 0);
     plan_stage(plan, "corner_turn");
-    plan_launch(plan, plan_kernel(plan, step.turn, "corner_turn"), GRID(turn_blocks, block_size),
+    plan_launch(plan, plan_kernel(plan, step.kernels, "corner_turn"), GRID(turn_blocks, block_size),
                 ARGUMENTS(ARG_BUFFER(input), ARG_BUFFER(turned), ARG_I64(shape.spectra)));
     plan_stage(plan, "correlate");
-    plan_launch(plan, plan_kernel(plan, step.correlate, "correlate"), GRID(blocks, block_size),
+    plan_launch(plan, plan_kernel(plan, step.kernels, "correlate"), GRID(blocks, block_size),
                 ARGUMENTS(ARG_BUFFER(turned), ARG_BUFFER(output), ARG_I64(shape.spectra)));
     plan_copy_out(plan, 0, output);
 }

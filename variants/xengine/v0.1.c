@@ -3,8 +3,7 @@
 static void describe(struct plan *plan)
 {
     two_pass_describe(plan, (struct two_pass){
-                                .turn = "kernels/xengine/turn_unpack.cu",
-                                .correlate = "kernels/xengine/correlate_unpacked.cu",
+                                .kernels = "kernels/xengine/v0.1.cu",
                                 .unpacks = true,
                             });
 }

@@ -3,8 +3,7 @@
 static void describe(struct plan *plan)
 {
     two_pass_describe(plan, (struct two_pass){
-                                .turn = "kernels/xengine/turn_packed.cu",
-                                .correlate = "kernels/xengine/correlate_packed.cu",
+                                .kernels = "kernels/xengine/v0.2.cu",
                             });
 }
 

@@ -4,8 +4,7 @@ static void describe(struct plan *plan)
 {
     plan->is_pinned = true;
     two_pass_describe(plan, (struct two_pass){
-                                .turn = "kernels/xengine/turn_tile_both.cu",
-                                .correlate = "kernels/xengine/correlate_packed.cu",
+                                .kernels = "kernels/xengine/v0.4.cu",
                                 .is_tiled = true,
                             });
 }

@@ -4,8 +4,7 @@ static void describe(struct plan *plan)
 {
     plan->is_pinned = true;
     two_pass_describe(plan, (struct two_pass){
-                                .turn = "kernels/xengine/turn_tile_both.cu",
-                                .correlate = "kernels/xengine/correlate_baseline.cu",
+                                .kernels = "kernels/xengine/v0.6.cu",
                                 .is_tiled = true,
                                 .is_by_baseline = true,
                             });
