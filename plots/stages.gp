@@ -2,6 +2,7 @@
 set title workload." on ".device."\n".shape
 set ylabel "Time (ms)"
 set xlabel "Optimisation step"
+if (bar_count * longest_name > 64) { set xtics rotate by 45 right }
 set xrange [-0.7:bar_count - 0.3]
 set yrange [0:*]
 set offsets 0, 0, graph 0.06, 0

@@ -41,6 +41,9 @@ void sheet_cell(struct sheet *sheet, const char *format, ...)
 
 void sheet_number(struct sheet *sheet, double value, int decimals, const char *suffix)
 {
+    enum { DECIMALS_MAX = 9 };
+    if (value != 0 && fabs(value) < pow(10, -decimals))
+        decimals = (int)fmin(1 - floor(log10(fabs(value))), DECIMALS_MAX);
     if (isfinite(value))
         sheet_cell(sheet, "%.*f%s", decimals, value, suffix);
     else

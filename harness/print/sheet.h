@@ -20,7 +20,8 @@ void sheet_text_column(struct sheet *sheet, const char *heading);
 void sheet_number_column(struct sheet *sheet, const char *heading);
 void sheet_cell(struct sheet *sheet, const char *format, ...) PRINTF_LIKE(2);
 
-/* A number followed by `suffix`, or an empty cell if it is not finite. */
+/* A number followed by `suffix`, or an empty cell if it is not finite. One too small for these decimals
+ * gets two significant digits, so that only zero reads as zero. */
 void sheet_number(struct sheet *sheet, double value, int decimals, const char *suffix);
 
 /* The same with 4 significant digits. */

@@ -1,15 +1,25 @@
 /* The charts with a bar for each step. */
 #include <math.h>
+#include <string.h>
 
 #include "harness/base/text.h"
 #include "harness/report/charts.h"
 #include "harness/report/stages.h"
 
-static void add_name(struct figure *figure, const struct result *rung)
+static struct values_text name_of(const struct result *rung)
 {
-    char name[128];
-    text_format(name, sizeof name, "%s%s", rung->name, rung->is_stale ? " (stale)" : "");
-    figure_label(figure, name);
+    struct values_text name;
+    text_format(name.text, sizeof name.text, "%s%s", rung->name, rung->is_stale ? " (stale)" : "");
+    return name;
+}
+
+/* Long names of many bars are slanted. */
+static void set_longest_name(struct figure *figure, const struct ladder *ladder)
+{
+    int64_t longest = 0;
+    for (int i = 0; i < ladder->count; i++)
+        longest = max_i64(longest, (int64_t)strlen(name_of(ladder->rungs[i]).text));
+    figure_set_number(figure, "longest_name", (double)longest);
 }
 
 /* The last dimension is a switch, or counts repeats. */
@@ -33,7 +43,7 @@ bool chart_history(const struct chart_request *request, struct figure *figure)
         link_rate = fmax(link_rate, rung->rate * rung->median_ms /
                                         json_number(json_member(rung->record, "ceilings"), "link_ms"));
         top_rate = fmax(top_rate, rung->rate);
-        add_name(figure, rung);
+        figure_label(figure, name_of(rung).text);
         figure_number(figure, rung->rate);
         bool is_longer = rung->shape.count > request->view.shape.count;
         if (is_longer)
@@ -48,6 +58,7 @@ bool chart_history(const struct chart_request *request, struct figure *figure)
     figure_set_number(figure, "yardstick_rate", has_yardstick ? workload->yardstick_rate : 0);
     figure_set_number(figure, "link_rate", workload->is_float_bound ? 0 : fmax(link_rate, 0));
     figure_set_number(figure, "top_rate", top_rate);
+    set_longest_name(figure, &request->ladder);
     return request->ladder.count > 0;
 }
 
@@ -75,7 +86,7 @@ bool chart_stages(const struct chart_request *request, struct figure *figure)
                 fmax(json_number(json_member(staged.rungs[i]->record, "stages_ms"), stages.names[s]), 0);
             total_ms += times_ms[s];
         }
-        add_name(figure, staged.rungs[i]);
+        figure_label(figure, name_of(staged.rungs[i]).text);
         figure_number(figure, total_ms);
         for (int s = 0; s < stages.count; s++)
             figure_number(figure, times_ms[s]);
@@ -85,5 +96,6 @@ bool chart_stages(const struct chart_request *request, struct figure *figure)
     figure_set_text(figure, "shape", "%s", values_describe(&request->view.shape).text);
     figure_set_number(figure, "stage_count", stages.count);
     figure_set_number(figure, "bar_count", staged.count);
+    set_longest_name(figure, &staged);
     return stages.count > 0;
 }

@@ -88,7 +88,7 @@ void view_history(const struct view_request *request, struct view *view)
                 "%s, %s, from host memory to host memory:", workload->name,
                 values_describe(&request->shape).text);
     sheet_text_column(&view->sheet, "Version");
-    sheet_text_column(&view->sheet, "GPU");
+    sheet_text_column(&view->sheet, "Device");
     sheet_text_column(&view->sheet, "Change");
     sheet_number_column(&view->sheet, rate_heading);
     sheet_number_column(&view->sheet, yardstick_heading);

@@ -40,7 +40,7 @@ void view_stages(const struct view_request *request, struct view *view)
     text_format(view->caption, sizeof view->caption, "%s, %s, times in ms:", request->results->workload->name,
                 values_describe(&request->shape).text);
     sheet_text_column(&view->sheet, "Version");
-    sheet_text_column(&view->sheet, "GPU");
+    sheet_text_column(&view->sheet, "Device");
     sheet_text_column(&view->sheet, "Parameters");
     for (int i = 0; i < stages.count; i++)
         sheet_number_column(&view->sheet, stages.names[i]);

@@ -12,7 +12,7 @@ row() {
 @test "the history gives each step's best point against the FPGA, its parent and the ceiling" {
     { row v0.1 128 45000 2 1 && row v0.1 256 45000 1 1 && row v0.2 256 45000 0.5 1; } | harness import -
     exits 0 harness table
-    grep -E '^\| Version +\| GPU +\| Change +\| Spectra/sec \| vs. FPGA \| vs. parent \| Share of ceiling \|$' out
+    grep -E '^\| Version +\| Device +\| Change +\| Spectra/sec \| vs. FPGA \| vs. parent \| Share of ceiling \|$' out
     grep -E '^\| v0.1 +\| Card .* 45.0 M \| +100% \| +\| +20% of link' out
     grep -E '^\| v0.2 +\| Card .* 90.0 M \| +200% \| +2.00x \| +40% of link' out
 }
@@ -86,4 +86,14 @@ row() {
 
 @test "a table of users' kernels points to the commands that show them" {
     refuses 2 'use best, explain' harness table --workload user
+}
+
+@test "on a slow device no figure reads as zero, and far lines do not flatten the history" {
+    row v0.1 128 45000 450 1 '.resident_ms = 400 | .input_bytes = 8640000' | harness import -
+    exits 0 harness table
+    grep -E '^\| v0.1 .* 100.0 k \| +0.22% ' out
+    exits 0 harness table --view resident
+    grep -F ' 0.022 |' out
+    exits 0 harness plot -o pictures
+    grep -q 'FPGA: 45000, off the scale' pictures/*-history.svg
 }
