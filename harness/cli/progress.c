@@ -6,7 +6,7 @@
 
 #include "harness/base/clock.h"
 
-enum { BAR_WIDTH = 30 };
+enum { BAR_WIDTH = 30, LINES = 5 };
 
 struct progress progress_start(int64_t total)
 {
@@ -15,7 +15,11 @@ struct progress progress_start(int64_t total)
 
 void progress_show(struct progress *progress)
 {
-    if (!isatty(STDERR_FILENO) || progress->done >= progress->total)
+    bool is_terminal = isatty(STDERR_FILENO);
+    if (!is_terminal && progress->is_only_output && progress->done > 0 &&
+        LINES * progress->done / progress->total > LINES * (progress->done - 1) / progress->total)
+        fprintf(stderr, "%" PRId64 "/%" PRId64 " points\n", progress->done, progress->total);
+    if (!is_terminal || progress->done >= progress->total)
         return;
     fflush(stdout);
     fputs("\r[", stderr);

@@ -7,6 +7,7 @@ struct progress {
     int64_t total, done, skipped; /* skipped work is done, but took no time */
     double start_ms;
     bool is_shown;
+    bool is_only_output; /* then a file or pipe gets a few lines in place of the bar */
 };
 
 struct progress progress_start(int64_t total);

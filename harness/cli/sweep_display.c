@@ -12,7 +12,7 @@
 
 struct display {
     const struct workload *workload;
-    bool is_json, names_workloads;
+    bool is_json, is_quiet, names_workloads;
     struct progress progress;
     struct tally tally;
     char device[256]; /* the one last named */
@@ -45,9 +45,10 @@ static bool show(const cJSON *record, bool is_old, void *context, struct error *
     tally_add(&display->tally, record);
     if (is_old && display->progress.skipped++ == 0 && display->progress.done == 0)
         fprintf(stderr, "resuming an unfinished run; --fresh would start again\n");
-    if (!is_old && display->is_json && !json_print_line(stdout, record, error))
+    bool is_printed = !is_old && !(display->is_quiet && status_of(record) <= STATUS_UNSUPPORTED);
+    if (is_printed && display->is_json && !json_print_line(stdout, record, error))
         return false;
-    if (!is_old && !display->is_json) {
+    if (is_printed && !display->is_json) {
         if (!text_equal(display->device, json_text(record, "device")))
             printf("On %s (%s):\n", json_text(record, "device"), json_text(record, "backend"));
         text_copy(display->device, sizeof display->device, json_text(record, "device"));
@@ -79,6 +80,8 @@ static bool print_best(cJSON *best, void *context, struct error *error)
     if (json_member(best, "unconfirmed"))
         fprintf(stderr, "the leaders of %s could not be measured again: %s\n", json_text(best, "variant"),
                 json_text(best, "unconfirmed"));
+    if (display->is_quiet)
+        return true;
     if (display->is_json)
         return json_print_line(stdout, best, error);
     print_measurement(display, cJSON_IsTrue(json_member(best, "tied")) ? "Best (a tie): " : "Best: ", best);
@@ -112,8 +115,10 @@ bool sweep_display(const struct invocation *invocation, const struct experiment 
 {
     struct display display = {.workload = experiment->workload,
                               .is_json = option_is_given(invocation, "json"),
+                              .is_quiet = option_is_given(invocation, "quiet"),
                               .names_workloads = experiment->part_count > 0,
                               .progress = progress_start(experiment_point_count(experiment))};
+    display.progress.is_only_output = display.is_quiet;
     cJSON *command = invocation_to_json(invocation);
     struct recorder_settings settings = {.db_path = option_text(invocation, "db"),
                                          .command = command,

@@ -4,10 +4,44 @@
 #include "harness/store/runs.h"
 #include "harness/store/status.h"
 
-static bool is_contender(const struct leaders *leaders, const struct variant *variant, const cJSON *record)
+/* NULL stands for any shape. */
+static bool is_timed_at(const cJSON *record, const struct variant *variant, const cJSON *shape)
 {
-    if (status_of(record) != STATUS_OK || !text_equal(json_text(record, "variant"), variant->name))
-        return false;
+    return status_of(record) == STATUS_OK && text_equal(json_text(record, "variant"), variant->name) &&
+           (!shape || cJSON_Compare(json_member(record, "shape"), shape, true));
+}
+
+static bool has_time_at(const cJSON *records, const struct variant *variant, const cJSON *shape)
+{
+    const cJSON *record;
+    cJSON_ArrayForEach (record, records)
+        if (is_timed_at(record, variant, shape))
+            return true;
+    return false;
+}
+
+/* Winners compare only at one shape: the largest that every variant with a time has, or else the largest. */
+static const cJSON *common_shape(const struct variant_list *variants, const cJSON *records)
+{
+    const cJSON *largest = NULL, *common = NULL, *tried = NULL, *record;
+    cJSON_ArrayForEach (record, records) {
+        const cJSON *shape = json_member(record, "shape");
+        if (status_of(record) != STATUS_OK || cJSON_Compare(shape, tried, true))
+            continue;
+        tried = shape;
+        double items = json_number(record, "items");
+        largest = items < json_number(largest, "items") ? largest : record;
+        bool is_better = !(items < json_number(common, "items"));
+        for (int v = 0; is_better && v < variants->count; v++)
+            is_better = has_time_at(records, variants->items[v], shape) ||
+                        !has_time_at(records, variants->items[v], NULL);
+        common = is_better ? record : common;
+    }
+    return json_member(common ? common : largest, "shape");
+}
+
+static bool may_join(const struct leaders *leaders, const cJSON *record)
+{
     for (int i = 0; i < leaders->count; i++) {
         const cJSON *leader = leaders->records[i];
         if (leader == record || !text_equal(json_text(leader, "device"), json_text(record, "device")) ||
@@ -17,13 +51,14 @@ static bool is_contender(const struct leaders *leaders, const struct variant *va
     return true;
 }
 
-static struct leaders find_leaders(const struct variant *variant, const cJSON *records)
+static struct leaders find_leaders(const struct variant *variant, const cJSON *records, const cJSON *shape)
 {
     struct leaders leaders = {0};
+    shape = has_time_at(records, variant, shape) ? shape : NULL;
     while (leaders.count < SIDES_MAX) {
         const cJSON *next = NULL, *record;
         cJSON_ArrayForEach (record, records)
-            if (is_contender(&leaders, variant, record) &&
+            if (is_timed_at(record, variant, shape) && may_join(&leaders, record) &&
                 (!next || json_number(record, "rate") > json_number(next, "rate")))
                 next = record;
         if (!next)
@@ -81,11 +116,10 @@ cJSON *leaders_winner(const struct leaders *leaders, const struct paired *paired
     return best;
 }
 
-/* Leaves *best NULL if no record of the variant is ok. */
-static bool settle(const struct experiment *experiment, const struct variant *variant, const cJSON *records,
-                   struct worker *worker, cJSON **best, struct error *error)
+/* Leaves *best NULL if there are no leaders. */
+static bool settle(const struct experiment *experiment, struct leaders leaders, struct worker *worker,
+                   cJSON **best, struct error *error)
 {
-    struct leaders leaders = find_leaders(variant, records);
     struct paired paired = {0};
     bool has_met = leaders.count > 1 && meet(experiment, &leaders, worker, &paired, error);
     bool has_failed = leaders.count > 1 && !has_met;
@@ -107,11 +141,13 @@ bool leaders_name_winners(const struct experiment *experiment, const cJSON *reco
                           record_visitor *listener, void *context, struct error *error)
 {
     struct worker worker = {0};
+    const cJSON *shape = common_shape(&experiment->variants, records);
     cJSON *outcome = cJSON_CreateArray();
     bool ok = true;
     for (int v = 0; ok && v < experiment->variants.count; v++) {
         cJSON *best;
-        ok = settle(experiment, experiment->variants.items[v], records, &worker, &best, error) &&
+        ok = settle(experiment, find_leaders(experiment->variants.items[v], records, shape), &worker, &best,
+                    error) &&
              (!best || listener(best, context, error));
         if (best)
             cJSON_AddItemToArray(outcome,

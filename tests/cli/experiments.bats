@@ -4,7 +4,7 @@ load ../common
 @test "a sweep covers 3 block sizes by 3 lengths and names the best" {
     exits 0 "$FAST" --variant v0.4 --sweep --sample-seconds 0.001 --json
     holds 'map(select(.kind == "measurement" and .status == "ok") | [.params.block_size, .shape.spectra]) | unique | length == 9'
-    holds '.[-1].kind == "best" and .[-1].shape == max_by(.rate).shape'
+    holds '.[-1].kind == "best" and .[-1].shape == max_by(.items).shape'
     holds '.[-1] | .rounds >= 8 and ([.params, .rivals[].params] | unique | length == 3) and .tied == any(.rivals[]; .verdict != "slower")'
     [ "$(rows)" -eq 9 ]
 }
@@ -82,4 +82,16 @@ interrupt() {
     exits 0 ./edited "${SWEEP[@]}"
     [ "$(rows)" -eq 3 ]
     [ "$(sqlite3 log.db 'SELECT count(DISTINCT source_hash) FROM measurements')" -eq 2 ]
+}
+
+@test "a sweep's winners are all at one shape, the largest that each variant ran" {
+    exits 0 harness --variant v0.4,cpu --antennas 3,4 --spectra 900,30 --sample-seconds 0.001 --json
+    holds 'map(select(.kind == "best") | [.variant, .shape.antennas, .shape.spectra]) == [["v0.4", 3, 900], ["cpu", 3, 900]]'
+}
+
+@test "--quiet shows progress and no sound point" {
+    exits 0 harness --variant cpu --spectra 100,200 --sample-seconds 0.001 --quiet
+    [ "$(cut -d' ' -f1-3 out)" = "Logged as run" ]
+    grep -x '2/2 points' err
+    [ "$(rows)" = 2 ]
 }

@@ -23,6 +23,7 @@ static const struct option options[] = {
     {"sweep", NULL, "try several block sizes and lengths", 0},
     OPTION_SET,
     OPTIONS_OF_RUNS,
+    {"quiet", NULL, "show only progress, and points that fail", 0},
     {"dry-run", NULL, "check the experiment and count its points, and run nothing", 0},
     OPTION_DB,
     OPTION_JSON,
