@@ -49,7 +49,7 @@ add_flags = $(foreach pattern,$(1),$(eval FILE_FLAGS += '$(pattern):$(strip $(2)
 COMPILE = $(CC) $(PROJECT_CPPFLAGS) $(CPPFLAGS) $(PROJECT_CFLAGS) $(FLAGS_OF_$<) $(CFLAGS) -MMD -MP -c $< -o $@
 LINK    = $(CC) $(PROJECT_CFLAGS) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
 
-.PHONY: all help demo setup clean table figures plots FORCE
+.PHONY: all help demo setup clean FORCE
 .DELETE_ON_ERROR:
 .SUFFIXES:
 MAKEFLAGS += --no-print-directory
@@ -68,19 +68,9 @@ setup: ## install the packages that building and running need
 	@scripts/setup.sh run
 
 demo: setup ## set up, build, sweep every step, print the table and draw the plots
-	@$(MAKE) $(JOBS) all
-	$(HARNESS) --variant all --sweep --sample-seconds 0.02
-	$(HARNESS) table
-	@$(MAKE) plots
-
-table: $(HARNESS) ## rewrite results/PERFORMANCE.md and the README's table from results/*.jsonl
-	scripts/publish.sh $(HARNESS) table
-
-figures: $(HARNESS) ## redraw the committed pictures from results/*.jsonl
-	scripts/publish.sh $(HARNESS) figures
-
-plots: $(HARNESS) ## draw your log and the committed measurements into plots/local/
-	scripts/publish.sh $(HARNESS) plots
+	@echo "Building $(HARNESS); the first time takes a minute or two."
+	@$(MAKE) $(JOBS) all >/dev/null
+	@scripts/demo.sh $(HARNESS)
 
 clean: ## remove what was built; logs and results stay
 	rm -rf $(BUILD) plots/local
