@@ -9,6 +9,7 @@
 #include "harness/base/embedded.h"
 #include "harness/base/text.h"
 #include "harness/device/backend.h"
+#include "harness/device/c_compiler.h"
 #include "harness/device/host.h"
 
 static int cpu_list(struct device_info devices[DEVICES_MAX], struct error *why_none)
@@ -59,11 +60,41 @@ static void cpu_free(struct device *device, struct buffer *buffer)
     free(buffer->whole);
 }
 
+struct kernel {
+    host_function *function;
+};
+
+/* Only a user's source, which comes with options, is C. */
 static struct kernel *cpu_compile(struct device *device, const struct build *build)
 {
-    FAIL(&device->failure, ERROR_INPUT, "the device cpu cannot run the kernel %s; use cuda:N or opencl:N",
+    struct error fault;
+    FAIL(&fault, ERROR_INPUT, "the device cpu cannot run the kernel %s; use cuda:N or opencl:N",
          build->entry);
-    return NULL;
+    host_function *function = build->options ? c_compile(&device->info, build, &fault) : NULL;
+    struct kernel *kernel = function ? allocate(1, sizeof *kernel, &fault) : NULL;
+    if (kernel)
+        kernel->function = function;
+    else
+        device->failure = fault;
+    return kernel;
+}
+
+static void cpu_free_kernel(struct device *device, struct kernel *kernel)
+{
+    (void)device;
+    free(kernel);
+}
+
+static void cpu_resources(struct device *device, struct kernel *kernel, struct resources *resources)
+{
+    (void)device, (void)kernel, (void)resources;
+}
+
+static void cpu_launch(struct device *device, int stream, struct kernel *kernel,
+                       const struct geometry *geometry, const struct argument *arguments, int argument_count)
+{
+    (void)device, (void)stream, (void)geometry;
+    c_call(kernel->function, arguments, argument_count);
 }
 
 static void cpu_upload(struct device *device, int stream, const struct buffer *to, size_t offset,
@@ -130,6 +161,9 @@ const struct backend_calls cpu_calls = {
     .allocate = cpu_allocate,
     .free = cpu_free,
     .compile = cpu_compile,
+    .free_kernel = cpu_free_kernel,
+    .resources = cpu_resources,
+    .launch = cpu_launch,
     .upload = cpu_upload,
     .download = cpu_download,
     .copy = cpu_copy,

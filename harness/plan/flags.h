@@ -15,3 +15,6 @@ struct flags_text {
 
 /* The device's flags, then "; FILES: FLAGS" for those of the variant's sources that the build gives more. */
 struct flags_text flags_describe(const struct variant *variant, const struct device_info *device);
+
+/* The device's compiler, unless the variant is a user's function in C. */
+const char *compiler_describe(const struct variant *variant, const struct device_info *device);

@@ -52,7 +52,7 @@ static bool start(struct builds *builds, struct worker *compiler, int64_t point,
 {
     struct request request = builds->request_at(builds->context, point);
     builds->states[point] = BUILT;
-    if (request.device.backend == BACKEND_CPU)
+    if (request.device.backend == BACKEND_CPU && !spec_of(request.point.variant))
         return true;
     builds->states[point] = BUILDING;
     builds->points[compiler - builds->pool->workers] = point;

@@ -65,7 +65,7 @@ void metrics_find_directions(struct spec *spec);
 bool program_check(const struct scope *scope, const struct spec_program *program, struct error *error);
 bool metrics_check(struct scope *scope, struct error *error);
 
-/* The caller frees it. A C function is called by one of this name, as device.h describes. */
+/* The caller frees it. A C function is called by one of this name, as device/c_compiler.h describes. */
 #define HOST_ENTRY "harness_call"
 char *assemble_source(const struct scope *scope, const struct spec_program *program,
                       const struct spec_launch *launch, struct error *error);
