@@ -18,6 +18,11 @@ struct point_text point_describe(const cJSON *record)
 void tally_add(struct tally *tally, const cJSON *record)
 {
     enum status status = status_of(record);
+    const char *warning = json_text(record, "warning");
+    if (warning[0] && !text_equal(tally->warning, warning)) {
+        text_copy(tally->warning, sizeof tally->warning, warning);
+        fprintf(stderr, "warning: %s: %s\n", json_text(record, "variant"), warning);
+    }
     if (tally->counts[status]++ == 0)
         text_format(tally->first_faults[status], sizeof tally->first_faults[status], "%s: %s",
                     point_describe(record).text, json_text(record, "message"));

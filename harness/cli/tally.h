@@ -6,6 +6,7 @@
 struct tally {
     int64_t counts[STATUS_COUNT + 1];
     char first_faults[STATUS_COUNT + 1][1024];
+    char warning[256]; /* the latest that a record had, and that was printed */
 };
 
 void tally_add(struct tally *tally, const cJSON *record);

@@ -1,6 +1,7 @@
 #include "harness/cli/tuning_display.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "harness/base/text.h"
@@ -13,6 +14,45 @@ void tuning_display_announce(int64_t total, void *context)
     display->progress = progress_start(total);
 }
 
+/* Names come from users' files. */
+static void print_name(const char *before, const char *name)
+{
+    char plain[VALUE_NAME_BYTES];
+    text_copy(plain, sizeof plain, name ? name : "");
+    text_flatten(plain);
+    printf("%s%s", before, plain);
+}
+
+static void print_time(const cJSON *record, const char *key, const char *low_key, const char *high_key)
+{
+    printf("%.4g ms", json_number(record, key));
+    if (json_member(record, low_key) && json_member(record, high_key))
+        printf(" (%.4g to %.4g)", json_number(record, low_key), json_number(record, high_key));
+}
+
+static void print_figures(const cJSON *record)
+{
+    const cJSON *item;
+    print_time(record, "median_ms", "low_ms", "high_ms");
+    if (json_member(record, "resident_ms")) {
+        fputs(", resident ", stdout);
+        print_time(record, "resident_ms", "resident_low_ms", "resident_high_ms");
+    }
+    cJSON_ArrayForEach (item, json_member(record, "stages_ms")) {
+        print_name(", ", item->string);
+        printf(" %.3g", item->valuedouble);
+    }
+    cJSON_ArrayForEach (item, json_member(record, "metrics")) {
+        if (!cJSON_IsNumber(item))
+            continue;
+        printf(fabs(item->valuedouble) < 1e4 || fabs(item->valuedouble) > 1e9 ? ", %.4g" : ", %.0f",
+               item->valuedouble);
+        print_name(" ", item->string);
+    }
+    if (json_member(record, "share"))
+        printf(", %.3g%% of the %s ceiling", 100 * json_number(record, "share"), json_text(record, "bound"));
+}
+
 static void print_point(const char *prefix, const cJSON *record)
 {
     printf("%s%s: ", prefix, values_describe_json(json_member(record, "params")).text);
@@ -23,9 +63,7 @@ static void print_point(const char *prefix, const cJSON *record)
         printf("%s: %s\n", json_text(record, "status"), message);
         return;
     }
-    printf("%.4g ms", json_number(record, "median_ms"));
-    if (json_member(record, "resident_ms"))
-        printf(", resident %.4g ms", json_number(record, "resident_ms"));
+    print_figures(record);
     if (json_member(record, "energy_j"))
         printf(", %.4g J", json_number(record, "energy_j"));
     if (json_member(record, "registers"))
@@ -35,7 +73,25 @@ static void print_point(const char *prefix, const cJSON *record)
     if (json_member(json_member(record, "sensors"), "throttled") &&
         json_member(json_member(record, "sensors"), "throttled")->child)
         fputs(", throttled", stdout);
+    const cJSON *unchecked = json_member(record, "unchecked"), *name;
+    cJSON_ArrayForEach (name, unchecked) {
+        print_name(name == unchecked->child ? " (no reference for " : ", ", name->valuestring);
+        fputs(name->next ? "" : ")", stdout);
+    }
     puts(text_equal(json_text(record, "verification"), "unverified") ? " (unverified)" : "");
+}
+
+static void consider(const struct tuning_display *display, struct track *track, const cJSON *record)
+{
+    if (objective_of(display->objective, record) < objective_of(display->objective, track->best)) {
+        cJSON_Delete(track->best);
+        track->best = cJSON_Duplicate(record, true);
+    }
+}
+
+static double best_value(const struct tuning_display *display, const struct track *track)
+{
+    return track->best ? objective_value(display->objective, track->best) : INFINITY;
 }
 
 static struct track *follow(struct tuning_display *display, const cJSON *record, struct error *error)
@@ -52,13 +108,10 @@ static struct track *follow(struct tuning_display *display, const cJSON *record,
                    values_describe_json(json_member(record, "shape")).text, json_text(record, "device"));
     }
     struct track *track = &display->tracks[t];
-    if (objective_of(display->objective, record) < objective_of(display->objective, track->best)) {
-        cJSON_Delete(track->best);
-        track->best = cJSON_Duplicate(record, true);
-    }
+    consider(display, track, record);
     if (!grow(&track->bests, track->count, sizeof *track->bests, error))
         return NULL;
-    track->bests[track->count++] = objective_of(display->objective, track->best);
+    track->bests[track->count++] = best_value(display, track);
     return track;
 }
 
@@ -103,20 +156,42 @@ static bool draw(const struct tuning_display *display, struct error *error)
         curves[t] = (struct convergence_curve){json_text(track->first, "device"), track->bests,
                                                (int64_t)track->count};
     }
-    bool ok = curves && convergence_draw(display->plot_path, json_text(display->tracks->first, "variant"),
-                                         display->objective == OBJECTIVE_ENERGY ? "Least energy so far (J)"
-                                                                                : "Best time so far (ms)",
-                                         curves, (int)display->track_count, error);
+    char label[128];
+    text_format(label, sizeof label, "Best %s so far", objective_key(display->objective));
+    bool ok =
+        curves && convergence_draw(display->plot_path, json_text(display->tracks->first, "variant"),
+                                   display->objective.kind == OBJECTIVE_METRIC   ? label
+                                   : display->objective.kind == OBJECTIVE_ENERGY ? "Least energy so far (J)"
+                                                                                 : "Best time so far (ms)",
+                                   curves, (int)display->track_count, error);
     free(curves);
     return ok;
 }
 
-bool tuning_display_finish(struct tuning_display *display, struct error *error)
+/* The best so far may have failed its further checks. */
+static void choose_again(const struct tuning_display *display, struct track *track, const cJSON *results)
+{
+    const cJSON *records, *record;
+    cJSON_Delete(track->best);
+    track->best = NULL;
+    size_t shown = track->count;
+    track->count = 0;
+    cJSON_ArrayForEach (records, results)
+        cJSON_ArrayForEach (record, records)
+            if (track->count < shown && records_share_group(track->first, record)) {
+                consider(display, track, record);
+                track->bests[track->count++] = best_value(display, track);
+            }
+}
+
+bool tuning_display_finish(struct tuning_display *display, const cJSON *results, struct error *error)
 {
     const int64_t *counts = display->tally.counts;
     bool has_winner = false;
     progress_hide(&display->progress);
     for (size_t t = 0; t < display->track_count; t++) {
+        if (results)
+            choose_again(display, &display->tracks[t], results);
         has_winner |= display->tracks[t].best != NULL;
         if (display->tracks[t].best && !print_best(display, &display->tracks[t], error))
             return false;

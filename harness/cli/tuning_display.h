@@ -6,7 +6,7 @@
 #include "harness/search/objective.h"
 
 struct tuning_display {
-    enum objective objective;
+    struct objective objective;
     bool is_json, is_replay;
     const char *plot_path; /* or NULL */
     struct progress progress;
@@ -26,6 +26,6 @@ void tuning_display_announce(int64_t total, void *context);
 bool tuning_display_show(const cJSON *record, bool is_old, void *context, struct error *error);
 
 /* Prints the winners and draws the plot. Points that fail are normal in a search, so it fails only if one was
- * wrong, or none was right. */
-bool tuning_display_finish(struct tuning_display *display, struct error *error);
+ * wrong, or none was right. The results are those of tuning_run, or NULL for a replay. */
+bool tuning_display_finish(struct tuning_display *display, const cJSON *results, struct error *error);
 void tuning_display_release(struct tuning_display *display);

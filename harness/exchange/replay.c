@@ -45,7 +45,7 @@ bool replay_load(struct replay *replay, const char *path, struct error *error)
     if (!replay->points)
         return false;
     cJSON_ArrayForEach (record, replay->all) {
-        double time_ms = objective_of(OBJECTIVE_TIME, record);
+        double time_ms = objective_of((struct objective){0}, record);
         replay->points[space_find_json(&replay->space, json_member(record, "params"))] =
             (struct recorded_point){record, time_ms, cost_of(record, time_ms)};
     }

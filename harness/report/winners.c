@@ -18,7 +18,7 @@ static const struct variant *built_in_variant(const cJSON *record)
     return workload ? variant_find(workload, json_text(record, "variant"), &ignored) : NULL;
 }
 
-cJSON *winners_find(const cJSON *records, enum objective objective)
+cJSON *winners_find(const cJSON *records, struct objective objective)
 {
     cJSON *winners = cJSON_CreateArray();
     const cJSON *best = NULL, *record;

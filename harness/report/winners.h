@@ -5,7 +5,7 @@
 
 /* Copies, of kind "best", of the winners among records that are ordered by group. One of a built-in variant
  * whose sources have changed since is marked "stale". */
-cJSON *winners_find(const cJSON *records, enum objective objective);
+cJSON *winners_find(const cJSON *records, struct objective objective);
 
 bool winners_print_table(const cJSON *winners, FILE *stream, struct error *error);
 

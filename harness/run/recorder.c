@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "harness/measure/worker.h"
+#include "harness/plan/flags.h"
 #include "harness/plan/source.h"
 #include "harness/store/records.h"
 #include "harness/store/sources.h"
@@ -51,6 +52,7 @@ static bool find_key(const cJSON *record, struct digest *key, struct error *erro
 }
 
 /* Adds a copy of the record to the run's. */
+/* A later record of a point replaces the earlier. */
 static bool remember(cJSON *lent, void *context, struct error *error)
 {
     struct recorder *recorder = context;
@@ -61,6 +63,10 @@ static bool remember(cJSON *lent, void *context, struct error *error)
     if (entry && find_key(record, &entry->key, error)) {
         entry->record = record;
         place = tsearch(entry, &recorder->finished, compare_entries);
+    }
+    if (place && *place != entry) {
+        cJSON_Delete(cJSON_DetachItemViaPointer(recorder->records, (cJSON *)(*place)->record));
+        (*place)->record = record;
     }
     if (!place || *place != entry)
         free(entry);
@@ -75,7 +81,8 @@ static bool find_fingerprint(const struct recorder_settings *settings, struct di
     for (int i = 0; i < settings->variants->count; i++) {
         const struct device_info *device = &settings->devices[i];
         struct digest sources = variant_hash(settings->variants->items[i]);
-        const char *parts[] = {sources.text, device->id, device->name, device->driver, device->compiler};
+        const char *parts[] = {sources.text, device->id, device->name, device->driver,
+                               compiler_describe(settings->variants->items[i], device)};
         cJSON_AddItemToArray(identity, cJSON_CreateStringArray(parts, COUNT_OF(parts)));
     }
     return digest_json(identity, fingerprint, error);
@@ -131,8 +138,8 @@ void provenance_add(cJSON *record, const struct variant *variant, const struct d
 {
     cJSON_AddStringToObject(record, "backend", backend_name(device->backend));
     cJSON_AddStringToObject(record, "driver", device->driver);
-    cJSON_AddStringToObject(record, "compiler", device->compiler);
-    cJSON_AddStringToObject(record, "flags", device->flags);
+    cJSON_AddStringToObject(record, "compiler", compiler_describe(variant, device));
+    cJSON_AddStringToObject(record, "flags", flags_describe(variant, device).text);
     cJSON_AddStringToObject(record, "git_commit", build_git_commit);
     cJSON_AddBoolToObject(record, "git_dirty", build_git_dirty);
     cJSON_AddStringToObject(record, "source_hash", variant_hash(variant).text);

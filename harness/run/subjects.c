@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "harness/base/text.h"
+
 bool subject_from_experiment(struct subject *subject, const struct experiment *experiment,
                              struct error *error)
 {
@@ -74,4 +76,21 @@ bool subject_read_search(const struct spec *spec, struct tuning *tuning, struct 
     if (!tuning->strategy && name[0])
         tuning->strategy = nearest_strategy(name);
     return true;
+}
+
+bool subject_check_objective(const struct spec *spec, struct tuning *tuning, struct error *error)
+{
+    struct objective *objective = &tuning->objective;
+    if (spec && objective->kind == OBJECTIVE_RESIDENT)
+        objective->kind = OBJECTIVE_TIME;
+    char known[1024] = "time, resident, energy";
+    for (int m = 0; spec && m < spec->metric_count; m++) {
+        text_list(known, sizeof known, spec->metrics[m].name);
+        if (objective->kind == OBJECTIVE_METRIC && text_equal(spec->metrics[m].name, objective->metric)) {
+            tuning->measures_energy |= spec->metrics[m].uses_energy;
+            return true;
+        }
+    }
+    return objective->kind != OBJECTIVE_METRIC ||
+           FAIL(error, ERROR_INPUT, "unknown objective \"%s\"; use one of %s", objective->metric, known);
 }

@@ -21,3 +21,7 @@ void subject_apply(const struct subject *subject, struct tuning *tuning);
 
 /* Takes the spec's "Search" and "Budget", where the tuning has no strategy or no budget yet. */
 bool subject_read_search(const struct spec *spec, struct tuning *tuning, struct error *error);
+
+/* Fails for a metric that the spec, which may be NULL, lacks. One of the energy has that measured, and a
+ * spec's resident time is its time. */
+bool subject_check_objective(const struct spec *spec, struct tuning *tuning, struct error *error);

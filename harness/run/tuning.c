@@ -8,12 +8,15 @@
 #include "harness/base/text.h"
 #include "harness/run/builds.h"
 #include "harness/run/warm_start.h"
+#include "harness/store/latest.h"
+#include "harness/store/status.h"
 
 /* The ranks with one model of device. */
 struct device_group {
     const struct pool_rank *first_rank;
     struct recorder *recorder;
     struct search *search;
+    const cJSON **records; /* of each of its observations */
 };
 
 struct session {
@@ -44,7 +47,10 @@ static struct request request_at(const struct session *session, int rank, int64_
 {
     const struct tuning *tuning = session->tuning;
     struct point point = tuning->point_at(tuning->context, index);
-    return request_for(&point, device_for(session, rank, &point), tuning->recorder.sample_seconds);
+    struct request request =
+        request_for(&point, device_for(session, rank, &point), tuning->recorder.sample_seconds);
+    request.method = tuning->method;
+    return request;
 }
 
 static bool are_alike(const struct pool_rank *a, const struct pool_rank *b, int variant_count)
@@ -103,7 +109,11 @@ static bool tell(struct session *session, struct task *task, const cJSON *record
 {
     int64_t point = task->point;
     task->point = NO_POINT;
-    return search_tell(task->group->search, point, objective_of(session->tuning->objective, record),
+    struct device_group *group = task->group;
+    if (!grow(&group->records, (size_t)group->search->observation_count, sizeof(cJSON *), session->error))
+        return false;
+    group->records[group->search->observation_count] = record;
+    return search_tell(group->search, point, objective_of(session->tuning->objective, record),
                        session->error);
 }
 
@@ -146,9 +156,9 @@ static bool submit(struct session *session, int rank)
     struct request request = request_at(session, rank, task->point);
     double best = task->group->search->best.cost;
     request.rival_ms =
-        tuning->is_search && tuning->objective != OBJECTIVE_ENERGY && isfinite(best) ? best : 0;
-    request.races_resident = tuning->objective == OBJECTIVE_RESIDENT;
-    request.measures_energy = tuning->measures_energy || tuning->objective == OBJECTIVE_ENERGY;
+        tuning->is_search && tuning->objective.kind <= OBJECTIVE_RESIDENT && isfinite(best) ? best : 0;
+    request.races_resident = tuning->objective.kind == OBJECTIVE_RESIDENT;
+    request.measures_energy = tuning->measures_energy || tuning->objective.kind == OBJECTIVE_ENERGY;
     return pool_submit(&session->pool, rank, &request, session->error);
 }
 
@@ -186,6 +196,61 @@ static bool measure_all(struct session *session)
     }
 }
 
+/* Whether the point is right on many launches. If not, it gets a second record, which says so. */
+static bool confirm(struct session *session, struct device_group *group, int64_t observation, bool *is_right)
+{
+    int rank = (int)(group->first_rank - session->pool.ranks);
+    struct request request = request_at(session, rank, group->search->observations[observation].point);
+    const struct spec *spec = spec_of(request.point.variant);
+    cJSON *record = (cJSON *)group->records[observation], *result = NULL;
+    *is_right = (spec && !spec_is_verified(spec)) ||
+                json_number(record, "checked_launches") >= WINNER_LAUNCHES;
+    if (*is_right)
+        return true;
+    if (json_number(record, "median_ms") * WINNER_LAUNCHES > 5000)
+        fprintf(stderr, "checking the winner of %s on %d launches\n", request.point.variant->name,
+                WINNER_LAUNCHES);
+    request.sample_seconds = 0;
+    request.checked_launches = WINNER_LAUNCHES;
+    bool ok = pool_submit(&session->pool, rank, &request, session->error);
+    while (ok && !result) {
+        pool_wait(&session->pool);
+        ok = builds_collect(&session->builds, session->error) &&
+             pool_collect(&session->pool, rank, &result, session->error);
+    }
+    *is_right = status_of(result) == STATUS_OK;
+    if (*is_right)
+        json_set(record, "checked_launches", cJSON_CreateNumber(WINNER_LAUNCHES));
+    else if (ok)
+        ok = recorder_add(group->recorder, &request.point, &request.device, result, session->error) != NULL;
+    cJSON_Delete(result);
+    return ok;
+}
+
+/* Takes the points from the best down, until each variant at each shape has one that stands. A
+ * sweep of built-in variants checks its leaders as it times them again. */
+static bool confirm_winners(struct session *session, struct device_group *group)
+{
+    const struct search *search = group->search;
+    if (!session->tuning->is_search && !spec_of(session->tuning->recorder.variants->items[0]))
+        return true;
+    for (;;) {
+        int64_t best = -1;
+        for (int64_t i = 0; i < search->observation_count; i++)
+            if (group->records[i] &&
+                search->observations[i].cost < (best < 0 ? INFINITY : search->observations[best].cost))
+                best = i;
+        bool is_right = false;
+        if (best < 0 || !confirm(session, group, best, &is_right))
+            return best < 0;
+        const cJSON *winner = group->records[best];
+        group->records[best] = NULL;
+        for (int64_t i = 0; is_right && i < search->observation_count; i++)
+            if (group->records[i] && records_share_group(group->records[i], winner))
+                group->records[i] = NULL;
+    }
+}
+
 static bool lead(struct session *session, cJSON *results)
 {
     const struct tuning *tuning = session->tuning;
@@ -199,7 +264,8 @@ static bool lead(struct session *session, cJSON *results)
         tuning->budget.seconds > 0 ? clock_now_ms() + tuning->budget.seconds * 1e3 : INFINITY;
     bool ok = measure_all(session);
     for (int i = 0; ok && i < session->group_count; i++)
-        ok = cJSON_AddItemToArray(results, recorder_finish(session->groups[i].recorder, session->error));
+        ok = confirm_winners(session, &session->groups[i]) &&
+             cJSON_AddItemToArray(results, recorder_finish(session->groups[i].recorder, session->error));
     return ok;
 }
 
@@ -217,6 +283,7 @@ cJSON *tuning_run(const struct tuning *tuning, struct error *error)
     pool_stop(&session.pool);
     for (int i = 0; i < session.group_count; i++) {
         recorder_destroy(session.groups[i].recorder);
+        free(session.groups[i].records);
         search_destroy(session.groups[i].search);
     }
     free(session.groups);

@@ -4,6 +4,7 @@
  * times from different models cannot be ranked together. */
 #pragma once
 
+#include "harness/measure/method.h"
 #include "harness/run/recorder.h"
 #include "harness/search/budget.h"
 #include "harness/search/objective.h"
@@ -20,7 +21,8 @@ struct tuning {
     const struct strategy *strategy;
     uint64_t seed;
     struct budget budget;
-    enum objective objective;
+    struct method method;
+    struct objective objective;
     bool is_search; /* all its points compete, so that clearly slow ones can stop early */
     bool starts_warm, measures_energy;
     int jobs; /* processes that compile ahead; -1 for one a core */
@@ -29,5 +31,6 @@ struct tuning {
     void (*announce)(int64_t total, void *listener_context);
 };
 
-/* One array of records for each model of device, rank 0's first. On other ranks there are none. */
+/* One array of records for each model of device, rank 0's first. On other ranks there are none. The
+ * winners of a search, and of a user's kernels, have been right on many launches. */
 cJSON *tuning_run(const struct tuning *tuning, struct error *error);

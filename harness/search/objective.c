@@ -6,25 +6,51 @@
 
 static const struct {
     const char *name, *key;
-} OBJECTIVES[] = {{"time", "median_ms"}, {"resident", "resident_ms"}, {"energy", "energy_j"}};
+} FIGURES[] = {{"time", "median_ms"}, {"resident", "resident_ms"}, {"energy", "energy_j"}};
 
-bool objective_find(const char *name, enum objective *objective, struct error *error)
+bool objective_find(const char *name, struct objective *objective, struct error *error)
 {
-    for (size_t i = 0; i < COUNT_OF(OBJECTIVES); i++)
-        if (text_equal(OBJECTIVES[i].name, name ? name : "time")) {
-            *objective = (enum objective)i;
+    name = name ? name : "time";
+    *objective = (struct objective){.goal = text_starts_with(name, "min:")   ? GOAL_LEAST
+                                            : text_starts_with(name, "max:") ? GOAL_MOST
+                                                                             : GOAL_USUAL};
+    objective->metric = name + (objective->goal ? 4 : 0);
+    while (objective->kind < OBJECTIVE_METRIC &&
+           !text_equal(FIGURES[objective->kind].name, objective->metric))
+        objective->kind++;
+    return objective->kind == OBJECTIVE_METRIC || objective->goal != GOAL_MOST ||
+           FAIL(error, ERROR_INPUT, "only a metric can be maximised; leave out max:");
+}
+
+const char *objective_key(struct objective objective)
+{
+    return objective.kind == OBJECTIVE_METRIC ? objective.metric : FIGURES[objective.kind].key;
+}
+
+double objective_value(struct objective objective, const cJSON *record)
+{
+    const cJSON *figures = objective.kind == OBJECTIVE_METRIC ? json_member(record, "metrics") : record;
+    return status_of(record) == STATUS_OK ? json_number(figures, objective_key(objective)) : NAN;
+}
+
+/* Other tuners' files do not say, so there a rate goes by its name. */
+static bool is_maximised(struct objective objective, const cJSON *record)
+{
+    const cJSON *names = json_member(record, "maximised"), *name;
+    if (objective.goal)
+        return objective.goal == GOAL_MOST;
+    cJSON_ArrayForEach (name, names)
+        if (text_equal(cJSON_GetStringValue(name), objective.metric))
             return true;
-        }
-    return FAIL(error, ERROR_INPUT, "unknown objective \"%s\"; use time, resident or energy", name);
+    return !names && text_ends_with(objective.metric, "/s");
 }
 
-const char *objective_key(enum objective objective)
+/* Strategies compare costs by their ratios. A metric of 0 or less keeps its order, below all others. */
+double objective_of(struct objective objective, const cJSON *record)
 {
-    return OBJECTIVES[objective].key;
-}
-
-double objective_of(enum objective objective, const cJSON *record)
-{
-    double value = json_number(record, objective_key(objective));
-    return status_of(record) == STATUS_OK && value > 0 ? value : INFINITY;
+    double value = objective_value(objective, record);
+    if (objective.kind != OBJECTIVE_METRIC || !isfinite(value))
+        return value > 0 ? value : INFINITY;
+    double positive = value > 0 ? value : 1e-100 / (1 - value);
+    return is_maximised(objective, record) ? 1 / positive : positive;
 }

@@ -1,15 +1,26 @@
-/* What a search minimises. */
+/* What a search seeks: the least time or energy, or the least or most of a metric. */
 #pragma once
 
 #include "harness/base/json.h"
 
-enum objective { OBJECTIVE_TIME, OBJECTIVE_RESIDENT, OBJECTIVE_ENERGY };
+/* All zero is the time. */
+struct objective {
+    enum { OBJECTIVE_TIME, OBJECTIVE_RESIDENT, OBJECTIVE_ENERGY, OBJECTIVE_METRIC } kind;
+    const char *metric;                              /* its name; borrowed */
+    enum { GOAL_USUAL, GOAL_LEAST, GOAL_MOST } goal; /* usually the records say which metrics are maximised */
+};
 
-/* NULL is the time. */
-bool objective_find(const char *name, enum objective *objective, struct error *error);
+#define OBJECTIVE_HELP \
+    "time (the default), resident, energy or a metric; min:NAME or max:NAME sets its direction"
 
-/* The member of a record that holds it. */
-const char *objective_key(enum objective objective);
+/* NULL is the time. Any other name, with or without "min:" or "max:", is taken for a metric's. */
+bool objective_find(const char *name, struct objective *objective, struct error *error);
 
-/* What to minimise: INFINITY unless the point is ok and the figure a finite number above 0. */
-double objective_of(enum objective objective, const cJSON *record);
+/* The member of a record, or of its "metrics", that holds it. */
+const char *objective_key(struct objective objective);
+
+/* NAN unless the point is ok and has it. */
+double objective_value(struct objective objective, const cJSON *record);
+
+/* What to minimise, which is above 0; INFINITY for a point without a sound value. */
+double objective_of(struct objective objective, const cJSON *record);

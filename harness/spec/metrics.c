@@ -145,14 +145,6 @@ void metrics_find_directions(struct spec *spec)
     }
 }
 
-const struct spec_metric *spec_metric(const struct spec *spec, const char *name)
-{
-    for (int m = 0; m < spec->metric_count; m++)
-        if (text_equal(spec->metrics[m].name, name))
-            return &spec->metrics[m];
-    return NULL;
-}
-
 void spec_add_figures(const struct point *point, cJSON *record)
 {
     const struct spec *spec = spec_of(point->variant);

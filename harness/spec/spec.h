@@ -122,9 +122,6 @@ struct point spec_point(const struct spec *spec, const int levels[VALUES_MAX], u
 
 bool spec_is_verified(const struct spec *spec);
 
-/* NULL if there is none of this name. */
-const struct spec_metric *spec_metric(const struct spec *spec, const char *name);
-
 /* Adds to a timed record its rate, its bytes and operations, and its metrics. */
 void spec_add_figures(const struct point *point, cJSON *record);
 

@@ -34,14 +34,19 @@ static bool best(const struct invocation *invocation, struct error *error)
     if (f == COUNT_OF(FORMATS))
         return FAIL(error, ERROR_INPUT, "unknown format \"%s\"; use table, json, flags or header", format);
     struct filter filter;
-    enum objective objective;
+    struct objective objective;
     if (!objective_find(option_text(invocation, "objective"), &objective, error) ||
         !flags_filter(invocation, &filter, error))
         return false;
     struct store *store = store_open(option_text(invocation, "db"), STORE_READ, error);
     cJSON *records = store ? measurements_latest(store, &filter, error) : NULL,
           *winners = records ? winners_find(records, objective) : NULL;
-    bool ok = records && (winners || FAIL_MEMORY(error)) && FORMATS[f].print(winners, stdout, error);
+    bool ok = records && (winners || FAIL_MEMORY(error)) &&
+              (winners->child || objective.kind != OBJECTIVE_METRIC ||
+               FAIL(error, ERROR_INPUT,
+                    "unknown objective \"%s\"; use time, resident, energy or a metric that the log has",
+                    objective.metric)) &&
+              FORMATS[f].print(winners, stdout, error);
     cJSON_Delete(winners);
     cJSON_Delete(records);
     store_close(store);
@@ -52,12 +57,11 @@ const struct command best_command = {
     .name = "best",
     .summary = "Print the best parameters of each variant, device and shape in the log",
     .options =
-        (const struct option[]){
-            {"format", "NAME", "table (the default), json, flags (-D) or header (C)", 0},
-            {"objective", "NAME", "what to minimise: time (the default), resident or energy", 0},
-            OPTIONS_OF_SELECTIONS,
-            OPTION_JSON,
-            {0}},
+        (const struct option[]){{"format", "NAME", "table (the default), json, flags (-D) or header (C)", 0},
+                                {"objective", "NAME", OBJECTIVE_HELP, 0},
+                                OPTIONS_OF_SELECTIONS,
+                                OPTION_JSON,
+                                {0}},
     .takes_shape = true,
     .run = best,
 };

@@ -99,9 +99,11 @@ static bool search(const struct invocation *invocation, struct tuning tuning, cJ
                     given,
                     cJSON_CreateStringArray((const char *[]){deciding[d], invocation->options[i].value}, 2));
     tuning.recorder.definition = definition;
+    ((struct tuning_display *)tuning.recorder.context)->objective = tuning.objective;
     tuning.strategy = strategy_of(&tuning);
     cJSON *results = tuning_run(&tuning, error);
-    bool ok = results && (ranks_self().rank > 0 || tuning_display_finish(tuning.recorder.context, error));
+    bool ok =
+        results && (ranks_self().rank > 0 || tuning_display_finish(tuning.recorder.context, results, error));
     cJSON_Delete(results);
     cJSON_Delete(definition);
     return ok;
@@ -112,12 +114,13 @@ static bool check_language(const struct spec *spec, const char *device_id, struc
     struct device_info device;
     char id[32];
     const char *language = backend_name(spec->variant.backends);
-    text_format(id, sizeof id, "%s:0", language);
+    bool is_host = spec->variant.backends == BACKEND_CPU;
+    text_format(id, sizeof id, is_host ? "%s" : "%s:0", language);
     if (text_equal(device_id, "auto"))
         return device_find(id, 0, &device, error);
     return text_starts_with(device_id, language) ||
-           FAIL(error, ERROR_INPUT, "the kernel of %s cannot run on %s; use --device %s:N", spec->path,
-                device_id, language);
+           FAIL(error, ERROR_INPUT, "the kernel of %s cannot run on %s; use --device %s%s", spec->path,
+                device_id, language, is_host ? "" : ":N");
 }
 
 static bool search_spec(const struct invocation *invocation, struct tuning tuning, struct spec *spec,
@@ -126,8 +129,6 @@ static bool search_spec(const struct invocation *invocation, struct tuning tunin
     struct subject subject = {.spec = spec, .seed = tuning.seed, .variants = {1, {&spec->variant}}};
     if (spec->space.count == 0)
         return FAIL(error, ERROR_INPUT, "%s: no point meets the conditions; loosen them", spec->path);
-    if (tuning.objective == OBJECTIVE_RESIDENT)
-        tuning.objective = ((struct tuning_display *)tuning.recorder.context)->objective = OBJECTIVE_TIME;
     if (!spec_read_files(spec, error) || !spec_check(spec, &spec->shape, error) ||
         !check_language(spec, tuning.device_id, error))
         return false;
@@ -143,7 +144,8 @@ static bool search_spec(const struct invocation *invocation, struct tuning tunin
 static bool tune_spec(const struct invocation *invocation, struct tuning tuning, struct error *error)
 {
     struct spec *spec = spec_load(invocation->operands[0], error);
-    bool ok = spec && subject_read_search(spec, &tuning, error) && spec_enumerate(spec, error) &&
+    bool ok = spec && subject_read_search(spec, &tuning, error) &&
+              subject_check_objective(spec, &tuning, error) && spec_enumerate(spec, error) &&
               narrow(invocation, &spec->space, error) && spec_check(spec, &spec->shape, error) &&
               (option_is_given(invocation, "dry-run") ? print_space(invocation, &spec->space, error)
                                                       : search_spec(invocation, tuning, spec, error));
@@ -155,7 +157,8 @@ static bool tune_variant(const struct invocation *invocation, struct tuning tuni
 {
     struct subject subject = {0};
     struct experiment *experiment = flags_experiment(invocation, NULL, error);
-    bool ok = experiment && subject_from_experiment(&subject, experiment, error);
+    bool ok = experiment && subject_from_experiment(&subject, experiment, error) &&
+              subject_check_objective(spec_of(experiment->variants.items[0]), &tuning, error);
     if (ok && option_is_given(invocation, "dry-run")) {
         ok = print_space(invocation, subject.experiment->spaces, error);
     } else if (ok) {
@@ -177,7 +180,7 @@ static bool search_recording(const struct replay *replay, const struct tuning *t
         search &&
         (!tuning->starts_warm || warm_start(search, tuning->recorder.db_path, replay->all->child, error)) &&
         replay_search(replay, search, &tuning->budget, tuning_display_show, display, error) &&
-        tuning_display_finish(display, error) &&
+        tuning_display_finish(display, NULL, error) &&
         (isfinite(replay->best_ms) ||
          FAIL(error, ERROR_INPUT, "no recorded point has a time; replay another file"));
     if (ok && !display->is_json)
@@ -191,7 +194,7 @@ static bool tune_recording(const struct invocation *invocation, struct tuning tu
 {
     struct replay replay = {0};
     bool ok =
-        (tuning.objective == OBJECTIVE_TIME ||
+        (tuning.objective.kind == OBJECTIVE_TIME ||
          FAIL(error, ERROR_INPUT, "a replay's objective is the recorded time; leave out --objective")) &&
         narrow(invocation, NULL, error) && replay_load(&replay, option_text(invocation, "replay"), error) &&
         (option_is_given(invocation, "dry-run") ? print_space(invocation, &replay.space, error)
@@ -227,7 +230,6 @@ static bool tune(const struct invocation *invocation, struct error *error)
                             .measures_energy = option_is_given(invocation, "energy"),
                             .announce = tuning_display_announce};
     bool ok = read_options(invocation, &tuning, error);
-    display.objective = tuning.objective;
     ok = ok && (is_replay ? tune_recording : is_spec ? tune_spec : tune_variant)(invocation, tuning, error);
     tuning_display_release(&display);
     cJSON_Delete(command);
@@ -239,7 +241,7 @@ static const struct option options[] = {
     {"replay", "FILE", "search a Kernel Tuner cache or a T4 file, and log nothing", 0},
     {"strategy", "NAME", "model (the default with a budget), exhaustive, random, genetic or local", 0},
     {"budget", "LIMIT", "a count (50), a fraction (10%) or a time (30s, 5m, 2h); default: every point", 0},
-    {"objective", "NAME", "what to minimise: time (the default), resident or energy", 0},
+    {"objective", "NAME", OBJECTIVE_HELP, 0},
     {"energy", NULL, "log each point's energy too, which takes 0.6 s", 0},
     {"warm-start", NULL, "begin with the log's best points for other shapes and devices", 0},
     OPTION_SET,
