@@ -25,7 +25,8 @@ struct footprint {
     bool is_duplex;         /* the outputs can cross the link while the inputs do, and are about as large */
     double items;           /* in the workload's unit */
     double int8_operations; /* multiplications plus additions that no exact method avoids; 0 if not known */
-    double fp32_operations, fp64_operations; /* the same, of a workload that one of these binds */
+    double operations;      /* or those of another type, as the plain formula has them */
+    enum operation_type operation_type;
 };
 
 /* One input, with what is needed to check an answer to it. */

@@ -1,6 +1,7 @@
 #include "harness/device/host.h"
 
 #include <limits.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -110,4 +111,34 @@ int64_t host_memory_bytes(void)
 {
     return min_i64((int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE),
                    host_memory_limit("/proc/self/cgroup", "/sys/fs/cgroup"));
+}
+
+/* The number that a file starts with, or -1. */
+static long cache_figure(const char *folder, int processor, const char *name)
+{
+    char path[PATH_MAX], word[32];
+    text_format(path, sizeof path, "%s/cpu%d/cache/index3/%s", folder, processor, name);
+    FILE *file = fopen(path, "re");
+    long figure = file && fscanf(file, "%31s", word) == 1 ? strtol(word, NULL, 10) : -1;
+    if (file)
+        fclose(file);
+    return figure;
+}
+
+/* sysconf would give that of a whole socket, of which a job or a virtual machine may have a small part. */
+int64_t host_cache_bytes(const char *folder)
+{
+    cpu_set_t allowed, seen; /* a cache goes by the first processor that shares it */
+    int64_t total_kib = 0;
+    CPU_ZERO(&seen);
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return 0;
+    for (int processor = 0; processor < CPU_SETSIZE; processor++) {
+        long first = CPU_ISSET(processor, &allowed) ? cache_figure(folder, processor, "shared_cpu_list") : -1;
+        if (first < 0 || CPU_ISSET(first, &seen))
+            continue;
+        CPU_SET(first, &seen);
+        total_kib += max_i64(cache_figure(folder, processor, "size"), 0);
+    }
+    return total_kib << 10;
 }

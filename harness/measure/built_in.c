@@ -16,7 +16,8 @@ static bool prepare(struct measurement *measurement, struct error *error)
     if (!measurement->problem || measurement->request->sample_seconds == 0)
         return measurement->problem != NULL;
     measurement->listener("ceilings");
-    return (on->ceilings.is_measured || ceilings_measure(&on->ceilings, on->device, error)) &&
+    const struct fixture *fixture = measurement->problem;
+    return ceilings_measure(&on->ceilings, on->device, fixture->problem.footprint.operation_type, error) &&
            ceilings_measure_link(measurement->problem, on->device, error);
 }
 
@@ -64,6 +65,22 @@ static bool check_again(struct verifier *verifier, const char *when, struct erro
     return false;
 }
 
+static struct work work_of(const struct measurement *measurement)
+{
+    const struct fixture *fixture = measurement->problem;
+    const struct footprint *footprint = &fixture->problem.footprint;
+    double input_bytes = (double)footprint_input_bytes(footprint);
+    bool is_int8 = footprint->int8_operations > 0;
+    return (struct work){
+        .bytes = input_bytes + (double)(footprint_output_bytes(footprint) - fixture->problem.unwritten_bytes),
+        .cached_bytes = timing_cached_bytes(measurement),
+        .operations = is_int8 ? footprint->int8_operations : footprint->operations,
+        .type = is_int8 ? OPERATIONS_INT8 : footprint->operation_type,
+        .link_bytes = input_bytes,
+        .link_ms = fixture->link_ms,
+        .duplex_ms = fixture->duplex_ms};
+}
+
 static bool time_both(struct measurement *measurement, struct error *error)
 {
     struct verifier *verifier = &measurement->verifier;
@@ -85,7 +102,7 @@ static bool time_both(struct measurement *measurement, struct error *error)
     cJSON_AddNumberToObject(record, "input_bytes", (double)footprint_input_bytes(footprint));
     cJSON_AddNumberToObject(record, "output_bytes", (double)footprint_output_bytes(footprint));
     bool ok = timing_finish(measurement, (struct run_mode){0}, error) && verify_memory(verifier, error);
-    ceilings_annotate(record, &measurement->on->ceilings, verifier->fixture);
+    ceilings_annotate(record, &measurement->on->ceilings, work_of(measurement));
     return ok;
 }
 

@@ -1,45 +1,23 @@
 #include "harness/measure/ceilings.h"
 
 #include <math.h>
-#include <string.h>
 
+#include "harness/measure/host_probes.h"
 #include "harness/measure/samples.h"
 
 static const double SAMPLE_LIMIT_MS = 100, LINK_LIMIT_MS = 250, DUPLEX_LIMIT_MS = 70;
+
+static const int64_t PROBE_BYTES_MAX = 2000ll << 20;
 
 static int64_t block_size(const struct plan *plan)
 {
     return plan->device.backend == BACKEND_CPU ? 1 : min_i64(256, plan->device.max_block_threads);
 }
 
-typedef uint64_t cache_line __attribute__((vector_size(64)));
-
-/* Wide loads and prefetching, as a tuned kernel would have: a plain loop reads a third less. */
-#ifdef __x86_64__
-__attribute__((target_clones("avx512f", "avx2", "default")))
-#endif
-static uint64_t
-read_lines(const cache_line *lines, int64_t first, int64_t end)
-{
-    enum { LINES_AHEAD = 128 };
-    cache_line sums = {0};
-    for (int64_t i = first; i < end; i++) {
-        __builtin_prefetch(lines + min_i64(i + LINES_AHEAD, end - 1), 0, 2);
-        sums += lines[i];
-    }
-    return sums[0] + sums[1] + sums[2] + sums[3] + sums[4] + sums[5] + sums[6] + sums[7];
-}
-
-static bool read_on_host(struct runner *runner, void *state, struct error *error)
+static bool read_on_host(struct runner *runner, void *sum, struct error *error)
 {
     (void)error;
-    enum { PIECE_LINES = 1 << 15 };
-    int64_t count = runner->buffers[0].size_bytes / (int64_t)sizeof(cache_line);
-    uint64_t sum = 0;
-#pragma omp parallel for reduction(+ : sum) schedule(dynamic)
-    for (int64_t first = 0; first < count; first += PIECE_LINES)
-        sum += read_lines(runner->buffers[0].inner, first, min_i64(first + PIECE_LINES, count));
-    memcpy(state, &sum, sizeof sum);
+    *(uint64_t *)sum = host_read(runner->buffers[0].inner, runner->buffers[0].size_bytes);
     return true;
 }
 
@@ -47,9 +25,9 @@ static void describe_read(struct plan *plan, int64_t size_bytes)
 {
     enum { VECTOR_BYTES = 16, LOADS = 8 };
     int64_t block_bytes = block_size(plan) * LOADS * VECTOR_BYTES;
-    int64_t blocks =
-        min_i64(size_bytes, min_i64(plan->device.max_buffer_bytes, plan->device.memory_bytes / 2) / 2) /
-        block_bytes;
+    int64_t blocks = min_i64(min_i64(size_bytes, PROBE_BYTES_MAX),
+                             min_i64(plan->device.max_buffer_bytes, plan->device.memory_bytes / 2) / 2) /
+                     block_bytes;
     int data = plan_buffer(plan, "data", blocks * block_bytes);
     if (plan->device.backend == BACKEND_CPU) {
         plan_state(plan, sizeof(uint64_t), NULL);
@@ -71,7 +49,7 @@ static void describe_eviction(struct plan *plan)
 static void describe_memory(struct plan *plan)
 {
     describe_read(plan,
-                  plan->device.is_gpu ? 2000ll << 20 : max_i64(4 * plan->device.cache_bytes, 128 << 20));
+                  plan->device.is_gpu ? PROBE_BYTES_MAX : max_i64(4 * plan->device.cache_bytes, 128 << 20));
 }
 
 static void describe_copy(struct plan *plan)
@@ -125,6 +103,46 @@ static void describe_arithmetic(struct plan *plan)
                 ARGUMENTS(ARG_BUFFER(sink), ARG_I32(rounds)));
 }
 
+static bool multiply_on_host(struct runner *runner, void *is_double, struct error *error)
+{
+    (void)error;
+    struct footprint *footprint = &runner->plan->footprint;
+    footprint->operations = host_multiply(runner->plan->device.compute_units, *(bool *)is_double);
+    return true;
+}
+
+/* An OpenCL device that is no GPU is the host, and has its ceiling. */
+static void describe_floats(struct plan *plan, bool is_double)
+{
+    enum { CHAINS = 8 };
+    if (!plan->device.is_gpu) {
+        bool *state = plan_state(plan, sizeof *state, NULL);
+        if (state)
+            *state = is_double;
+        plan->is_streamed = true; /* for the host's clock */
+        plan_call(plan, multiply_on_host);
+        return;
+    }
+    int64_t blocks = 24 * plan->device.compute_units, rounds = is_double ? 2048 : 8192;
+    plan->footprint.operations = 2.0 * CHAINS * (double)(blocks * block_size(plan) * rounds);
+    plan_define(plan, "block_size", block_size(plan));
+    plan_define(plan, "chains", CHAINS);
+    plan_define(plan, "bits", is_double ? 64 : 32);
+    int sink = plan_buffer(plan, "sink", sizeof(double));
+    plan_launch(plan, plan_kernel(plan, "kernels/ceilings/fma.cu", "multiply"),
+                GRID(blocks, block_size(plan)), ARGUMENTS(ARG_BUFFER(sink), ARG_I32(rounds)));
+}
+
+static void describe_fp32(struct plan *plan)
+{
+    describe_floats(plan, false);
+}
+
+static void describe_fp64(struct plan *plan)
+{
+    describe_floats(plan, true);
+}
+
 /* Allocated and written, because untouched pages of host memory all read as one page of zeros. */
 static struct runner *make_runner(struct device *device, struct plan *plan, struct error *error)
 {
@@ -169,7 +187,7 @@ static bool probe(struct device *device, void (*describe)(struct plan *), struct
     bool ok = runner && time_runner(runner, SAMPLE_LIMIT_MS, &result->ms, error);
     if (ok) {
         result->bytes = (double)runner->plan->buffers[0].size_bytes;
-        result->operations = runner->plan->footprint.int8_operations;
+        result->operations = runner->plan->footprint.int8_operations + runner->plan->footprint.operations;
     }
     runner_destroy(runner);
     return ok;
@@ -185,7 +203,7 @@ struct runner *ceilings_create_delay(struct device *device, struct error *error)
     return make_probe(device, describe_delay, error);
 }
 
-bool ceilings_measure(struct ceilings *ceilings, struct device *device, struct error *error)
+static bool measure_usual(struct ceilings *ceilings, struct device *device, struct error *error)
 {
     struct probe_result memory, copy = {.ms = NAN}, arithmetic = {.ms = NAN}, launch = {.ms = NAN};
     enum backend backend = device_describe(device)->backend;
@@ -193,16 +211,37 @@ bool ceilings_measure(struct ceilings *ceilings, struct device *device, struct e
     if (!probe(device, describe_memory, &memory, error) ||
         (device_describe(device)->is_gpu && !probe(device, describe_copy, &copy, error)) ||
         (backend == BACKEND_CUDA && !probe(device, describe_arithmetic, &arithmetic, error)) ||
-        (backend != BACKEND_CPU && !probe(device, describe_launch, &launch, error))) {
-        error_prefix(error, "cannot measure the ceilings of %s", device_describe(device)->id);
+        (backend != BACKEND_CPU && !probe(device, describe_launch, &launch, error)))
         return false;
-    }
     *ceilings = (struct ceilings){.is_measured = true,
+                                  .fp32_tflops = NAN,
+                                  .fp64_tflops = NAN,
                                   .memory_gbs = memory.bytes / memory.ms * 1e-6,
                                   .copy_gbs = copy.bytes / copy.ms * 1e-6,
                                   .int8_tops = arithmetic.operations / arithmetic.ms * 1e-9,
                                   .launch_ms = launch.ms};
     return true;
+}
+
+static bool measure_floats(struct ceilings *ceilings, struct device *device, struct error *error)
+{
+    struct probe_result fp32, fp64 = {.ms = NAN};
+    if (!probe(device, describe_fp32, &fp32, error) ||
+        (device_describe(device)->has_double && !probe(device, describe_fp64, &fp64, error)))
+        return false;
+    ceilings->fp32_tflops = fp32.operations / fp32.ms * 1e-9;
+    ceilings->fp64_tflops = fp64.operations / fp64.ms * 1e-9;
+    return true;
+}
+
+bool ceilings_measure(struct ceilings *ceilings, struct device *device, enum operation_type type,
+                      struct error *error)
+{
+    if ((ceilings->is_measured || measure_usual(ceilings, device, error)) &&
+        (type < OPERATIONS_FP32 || !isnan(ceilings->fp32_tflops) || measure_floats(ceilings, device, error)))
+        return true;
+    error_prefix(error, "cannot measure the ceilings of %s", device_describe(device)->id);
+    return false;
 }
 
 bool ceilings_compile_ahead(const struct device_info *device, struct error *error)
@@ -213,6 +252,9 @@ bool ceilings_compile_ahead(const struct device_info *device, struct error *erro
     describe_memory(plan);
     describe_copy(plan);
     describe_arithmetic(plan);
+    describe_fp32(plan);
+    describe_fp64(plan);
+    describe_delay(plan);
     describe_launch(plan);
     bool ok = true;
     for (int i = 0; ok && i < plan->kernel_count; i++)
@@ -300,28 +342,31 @@ static void add_share(cJSON *record, const char *time_key, const char *bound_key
     json_add_figure(record, share_key, binding.ms / json_number(record, time_key));
 }
 
-void ceilings_annotate(cJSON *record, const struct ceilings *ceilings, const struct fixture *fixture)
+void ceilings_annotate(cJSON *record, const struct ceilings *ceilings, struct work work)
 {
-    const struct footprint *footprint = &fixture->problem.footprint;
-    double input_bytes = (double)footprint_input_bytes(footprint);
-    double all_bytes =
-        input_bytes + (double)(footprint_output_bytes(footprint) - fixture->problem.unwritten_bytes);
+    const double tera_rates[OPERATION_TYPES] = {NAN, ceilings->int8_tops, ceilings->fp32_tflops,
+                                                ceilings->fp64_tflops};
     cJSON *figures = cJSON_AddObjectToObject(record, "ceilings");
-    json_add_figure(figures, "link_ms", fixture->link_ms);
-    json_add_figure(figures, "link_gbs", input_bytes / fixture->link_ms * 1e-6);
-    if (footprint->is_duplex)
-        json_add_figure(figures, "duplex_ms", fixture->duplex_ms);
+    json_add_figure(figures, "link_ms", work.link_ms);
+    json_add_figure(figures, "link_gbs", work.link_bytes / work.link_ms * 1e-6);
+    json_add_figure(figures, "duplex_ms", work.duplex_ms);
     json_add_figure(figures, "memory_gbs", ceilings->memory_gbs);
     json_add_figure(figures, "copy_gbs", ceilings->copy_gbs);
     json_add_figure(figures, "int8_tops", ceilings->int8_tops);
+    json_add_figure(figures, "fp32_tflops", ceilings->fp32_tflops);
+    json_add_figure(figures, "fp64_tflops", ceilings->fp64_tflops);
     json_add_figure(figures, "launch_ms", ceilings->launch_ms);
-    if (fixture->problem.workload->is_float_bound)
-        return;
+    if (work.bytes > 0)
+        cJSON_AddNumberToObject(record, "bytes", work.bytes);
+    if (work.operations > 0) {
+        cJSON_AddNumberToObject(record, "operations", work.operations);
+        cJSON_AddStringToObject(record, "operation_type", OPERATION_TYPE_NAMES[work.type]);
+    }
 
     const struct floor floors[] = {
-        {"link", fixture->link_ms},
-        {"memory", all_bytes / ceilings->memory_gbs * 1e-6},
-        {"arithmetic", footprint->int8_operations / ceilings->int8_tops * 1e-9},
+        {"link", work.link_ms},
+        {"memory", (work.bytes - work.cached_bytes) / ceilings->memory_gbs * 1e-6},
+        {"arithmetic", work.operations / tera_rates[work.type] * 1e-9},
         {"launch", ceilings->launch_ms},
     };
     add_share(record, "median_ms", "bound", "share", floors, COUNT_OF(floors));

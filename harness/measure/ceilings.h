@@ -10,7 +10,8 @@ struct ceilings {
     double copy_gbs;   /* copying one, counting each byte once; GPUs only. A yardstick for transposes, not a
                           bound */
     double int8_tops;  /* the fastest int8 instruction that the device has, on registers */
-    double launch_ms;  /* an empty kernel between two events */
+    double fp32_tflops, fp64_tflops; /* fused multiply-adds, as two operations; no tensor cores */
+    double launch_ms;                /* an empty kernel between two events */
 };
 
 /* A runner that reads enough memory to push everything else out of the device's cache. */
@@ -20,7 +21,9 @@ struct runner *ceilings_create_evictor(struct device *device, struct error *erro
  * their time would include the host's. */
 struct runner *ceilings_create_delay(struct device *device, struct error *error);
 
-bool ceilings_measure(struct ceilings *ceilings, struct device *device, struct error *error);
+/* Measures those that it lacks; the floating-point ones only for such work. They start zeroed. */
+bool ceilings_measure(struct ceilings *ceilings, struct device *device, enum operation_type type,
+                      struct error *error);
 
 /* Compiles the probes for a card without running them. */
 bool ceilings_compile_ahead(const struct device_info *device, struct error *error);
@@ -29,5 +32,14 @@ bool ceilings_compile_ahead(const struct device_info *device, struct error *erro
  * footprint also duplex_ms: those of the inputs and the outputs at once. */
 bool ceilings_measure_link(struct fixture *fixture, struct device *device, struct error *error);
 
-/* Adds "ceilings" to a record, and the binding one and its share for "median_ms" and "resident_ms". */
-void ceilings_annotate(cJSON *record, const struct ceilings *ceilings, const struct fixture *fixture);
+/* What a point cannot avoid. What is not known is NAN. */
+struct work {
+    double bytes, cached_bytes; /* read and written; and how many of them may be in the cache already */
+    double operations;
+    enum operation_type type;
+    double link_bytes, link_ms, duplex_ms;
+};
+
+/* Adds the work and "ceilings" to a record, and the binding one and its share for "median_ms" and
+ * "resident_ms". */
+void ceilings_annotate(cJSON *record, const struct ceilings *ceilings, struct work work);

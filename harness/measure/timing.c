@@ -96,3 +96,9 @@ bool timing_finish(struct measurement *measurement, struct run_mode mode, struct
                     measurement->spent_ms + (clock_now_ms() - start_ms));
     return true;
 }
+
+double timing_cached_bytes(const struct measurement *measurement)
+{
+    const struct request *request = measurement->request;
+    return request->method.cache == CACHE_WARM ? (double)request->device.cache_bytes : 0;
+}

@@ -9,3 +9,6 @@ bool timing_warm_up(struct measurement *measurement, struct run_mode mode, struc
 bool timing_sample(struct measurement *measurement, struct run_mode mode, struct error *error);
 bool timing_sample_stages(struct measurement *measurement, struct run_mode mode, struct error *error);
 bool timing_finish(struct measurement *measurement, struct run_mode mode, struct error *error);
+
+/* How much of its data a timed run may find in the cache, by the method. */
+double timing_cached_bytes(const struct measurement *measurement);

@@ -65,12 +65,10 @@ static bool run_reference(struct measurement *measurement, struct arrays *arrays
                 error->message);
 }
 
-static bool prepare(struct measurement *measurement, struct error *error)
+static bool make_trial(struct measurement *measurement, struct error *error)
 {
     const struct point *point = &measurement->request->point;
     const struct spec *spec = spec_of(point->variant);
-    if (measurement->problem)
-        return true;
     struct trial *trial = measurement->problem = allocate(1, sizeof *trial, error);
     if (!trial || !arrays_make(&trial->arrays, point, measurement->on->device, error) ||
         (spec->reference.launch_count && !run_reference(measurement, &trial->arrays, error)))
@@ -79,6 +77,23 @@ static bool prepare(struct measurement *measurement, struct error *error)
     trial->seed = point->seed;
     arrays_doubt(&trial->arrays, trial->doubt, sizeof trial->doubt);
     return true;
+}
+
+static bool gives_work(const struct spec *spec)
+{
+    return spec->bytes.expression || spec->operations.expression;
+}
+
+static bool prepare(struct measurement *measurement, struct error *error)
+{
+    const struct spec *spec = spec_of(measurement->request->point.variant);
+    struct open_device *on = measurement->on;
+    if (!measurement->problem && !make_trial(measurement, error))
+        return false;
+    measurement->listener("ceilings");
+    return !gives_work(spec) || measurement->request->sample_seconds == 0 ||
+           ceilings_measure(&on->ceilings, on->device,
+                            spec->operations.expression ? spec->operation_type : OPERATIONS_OTHER, error);
 }
 
 static void release(void *problem)
@@ -255,7 +270,11 @@ static bool time_point(struct measurement *measurement, const struct trial *tria
     mode.extra_runs = (int)fmin(QUEUED_MS / json_number(record, "median_ms"), 200);
     if (!timing_finish(measurement, mode, error))
         return false;
-    spec_add_figures(&measurement->request->point, record);
+    struct spec_work given = spec_add_figures(&measurement->request->point, record);
+    if (gives_work(trial->arrays.spec))
+        ceilings_annotate(record, &measurement->on->ceilings,
+                          (struct work){given.bytes, timing_cached_bytes(measurement), given.operations,
+                                        trial->arrays.spec->operation_type, NAN, NAN, NAN});
     return true;
 }
 

@@ -28,7 +28,8 @@ struct flags_text flags_describe(const struct variant *variant, const struct dev
 {
     struct flags_text flags;
     struct source_list sources = source_closure(variant->file);
-    text_copy(flags.text, sizeof flags.text, is_users_function(variant, device) ? C_COMPILER_FLAGS : device->flags);
+    text_copy(flags.text, sizeof flags.text,
+              is_users_function(variant, device) ? C_COMPILER_FLAGS : device->flags);
     for (const struct file_flags *rule = build_file_flags; rule->pattern; rule++)
         if (matches_any(rule->pattern, &sources))
             text_append(flags.text, sizeof flags.text, "; %s: %s", rule->pattern, rule->flags);

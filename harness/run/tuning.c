@@ -203,8 +203,8 @@ static bool confirm(struct session *session, struct device_group *group, int64_t
     struct request request = request_at(session, rank, group->search->observations[observation].point);
     const struct spec *spec = spec_of(request.point.variant);
     cJSON *record = (cJSON *)group->records[observation], *result = NULL;
-    *is_right = (spec && !spec_is_verified(spec)) ||
-                json_number(record, "checked_launches") >= WINNER_LAUNCHES;
+    *is_right =
+        (spec && !spec_is_verified(spec)) || json_number(record, "checked_launches") >= WINNER_LAUNCHES;
     if (*is_right)
         return true;
     if (json_number(record, "median_ms") * WINNER_LAUNCHES > 5000)

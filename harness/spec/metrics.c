@@ -145,7 +145,7 @@ void metrics_find_directions(struct spec *spec)
     }
 }
 
-void spec_add_figures(const struct point *point, cJSON *record)
+struct spec_work spec_add_figures(const struct point *point, cJSON *record)
 {
     const struct spec *spec = spec_of(point->variant);
     double items = 1, time_ms = json_number(record, "median_ms");
@@ -157,16 +157,12 @@ void spec_add_figures(const struct point *point, cJSON *record)
     struct scope scope;
     struct error ignored;
     if (!scope_of_point(&scope, point, &ignored))
-        return;
+        return (struct spec_work){NAN, NAN};
     evaluate(&scope, time_ms, json_number(record, "energy_j"), &ignored);
-    if (spec->bytes.expression)
-        cJSON_AddNumberToObject(record, "bytes", datum_number(scope.values[NAME_BYTES]));
-    if (spec->operations.expression) {
-        cJSON_AddNumberToObject(record, "operations", datum_number(scope.values[NAME_OPERATIONS]));
-        cJSON_AddStringToObject(record, "operation_type", OPERATION_TYPE_NAMES[spec->operation_type]);
-    }
+    struct spec_work work = {datum_number(scope.values[NAME_BYTES]),
+                             datum_number(scope.values[NAME_OPERATIONS])};
     if (spec->metric_count == 0)
-        return;
+        return work;
     cJSON *metrics = cJSON_AddObjectToObject(record, "metrics"),
           *maximised = cJSON_AddArrayToObject(record, "maximised");
     for (int m = 0; m < spec->metric_count; m++) {
@@ -178,4 +174,5 @@ void spec_add_figures(const struct point *point, cJSON *record)
         if (spec->metrics[m].is_maximised)
             cJSON_AddItemToArray(maximised, cJSON_CreateString(spec->metrics[m].name));
     }
+    return work;
 }

@@ -122,8 +122,11 @@ struct point spec_point(const struct spec *spec, const int levels[VALUES_MAX], u
 
 bool spec_is_verified(const struct spec *spec);
 
-/* Adds to a timed record its rate, its bytes and operations, and its metrics. */
-void spec_add_figures(const struct point *point, cJSON *record);
+/* Adds to a timed record its rate and its metrics. What the spec does not give of the work is NAN. */
+struct spec_work {
+    double bytes, operations;
+};
+struct spec_work spec_add_figures(const struct point *point, cJSON *record);
 
 /* The plan of the reference, or of the checking kernel, for a point. Like the point's own, it has a buffer
  * for each vector, whose name is the argument's very string. The checker's has one more, its int32 count of

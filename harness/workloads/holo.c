@@ -41,6 +41,10 @@ static bool measure(const struct values *shape, struct footprint *footprint, str
         .input_bytes = {sources * (int64_t)sizeof(struct source), targets * (int64_t)sizeof(struct position)},
         .output_bytes = {targets * (int64_t)sizeof(struct phasor)},
         .items = (double)sources * (double)targets};
+    /* The distance takes 9 operations and the phase 2. A division, a sine, a cosine and two multiply-adds
+     * follow, which may be in floats if it is fast. */
+    footprint->operations = (values_get_or(shape, "fast", 0) ? 11 : 18) * footprint->items;
+    footprint->operation_type = OPERATIONS_FP64;
     return true;
 }
 

@@ -41,6 +41,9 @@ static bool measure(const struct values *shape, struct footprint *footprint, str
                            .input_bytes = {size * 3 * (int64_t)sizeof(double), sizeof(struct sdh_frame)},
                            .output_bytes = {values_get(shape, "buckets") * (int64_t)sizeof(int64_t)},
                            .items = (double)size * (double)(size - 1) / 2};
+    /* Three differences, three squares, two sums and a root. Floats can decide nearly every pair. */
+    footprint->operations = 9 * footprint->items;
+    footprint->operation_type = OPERATIONS_FP32;
     return true;
 }
 
