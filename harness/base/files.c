@@ -169,3 +169,20 @@ bool directory_of_user(char path[PATH_MAX], const char *variable, const char *fa
         return false;
     return true;
 }
+
+struct path path_join(const char *directory, const char *name)
+{
+    struct path path;
+    directory = name[0] == '/' ? "" : directory;
+    text_format(path.text, sizeof path.text, "%s%s%s", directory,
+                directory[0] && !text_ends_with(directory, "/") ? "/" : "", name);
+    return path;
+}
+
+struct path path_folder(const char *path)
+{
+    struct path folder;
+    const char *slash = strrchr(path, '/');
+    text_format(folder.text, sizeof folder.text, "%.*s", slash ? (int)(slash - path) + 1 : 0, path);
+    return folder;
+}

@@ -38,3 +38,10 @@ bool directory_make_for(const char *file_path, struct error *error);
 
 /* $variable/harness, or $HOME/fallback/harness, after the XDG convention. False when neither is set. */
 bool directory_of_user(char path[PATH_MAX], const char *variable, const char *fallback);
+
+/* Paths by value. Joining gives an absolute `name` as it is. The folder of a bare name is "". */
+struct path {
+    char text[PATH_MAX];
+};
+struct path path_join(const char *directory, const char *name);
+struct path path_folder(const char *path);

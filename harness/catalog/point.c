@@ -43,6 +43,7 @@ bool point_from_json(struct point *point, const cJSON *object, struct error *err
         !json_to_integer(json_member(object, "seed"), &seed))
         return FAIL(error, ERROR_INPUT, "a point needs a shape, params and a seed, all of integers");
     point->seed = (uint64_t)seed;
+    point->edits = json_member(object, "edits");
     return workload_complete_shape(workload, &shape, &point->shape, error) &&
            read_params(point, &params, error);
 }

@@ -9,6 +9,7 @@ struct point {
     struct values params;
     const char *pattern; /* the workload's own copy */
     uint64_t seed;
+    const cJSON *edits; /* kernel files in place of this process's (plan/edits.h), or NULL; borrowed */
 };
 
 /* Adds workload, variant, shape, params, pattern and seed to an object. */

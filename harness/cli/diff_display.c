@@ -1,7 +1,11 @@
 #include "harness/cli/diff_display.h"
 
 #include "harness/base/text.h"
+#include "harness/cli/output.h"
 #include "harness/report/cells.h"
+#include "harness/report/changes.h"
+
+enum { SOURCE_LINES_MAX = 200 };
 
 /* The columns that say which point a row is. One that is the same in all rows becomes part of the caption. */
 enum { FACET_WORKLOAD, FACET_VARIANT, FACET_DEVICE, FACET_SHAPE, FACET_PATTERN, FACET_PARAMS, FACET_COUNT };
@@ -127,14 +131,33 @@ static void print_summary(const cJSON *rows, const cJSON *summary)
              "repeat the runs under a tag, or use `diff --live`.");
 }
 
+static void print_sources(const struct diff_display *display)
+{
+    const cJSON *change;
+    cJSON_ArrayForEach (change, display->sources)
+        if (json_text(change, "diff")[0]) {
+            putchar('\n');
+            print_field("Sources that differ, A to B", json_text(change, "variant"));
+            if (!print_lines(json_text(change, "diff"), display->shows_all ? INT_MAX : SOURCE_LINES_MAX))
+                puts("More lines differ; --limit 0 lists all.");
+        }
+}
+
 bool diff_display_row(const cJSON *row, void *context, struct error *error)
 {
     struct diff_display *display = context;
     bool is_summary = text_equal(json_text(row, "kind"), "diff_summary");
-    if (is_summary)
+    const cJSON *a = json_member(row, "a"), *b = json_member(row, "b");
+    display->sources = display->sources ? display->sources : cJSON_CreateArray();
+    if (!is_summary && display->store && a && b &&
+        !changes_add_source(display->store, a, b, display->sources, error))
+        return false;
+    if (is_summary) {
         display->summary = cJSON_Duplicate(row, true);
+        json_set(display->summary, "sources", cJSON_Duplicate(display->sources, true));
+    }
     if (display->is_json)
-        return json_print_line(stdout, row, error);
+        return json_print_line(stdout, is_summary ? display->summary : row, error);
     if (!is_summary) {
         display->rows = display->rows ? display->rows : cJSON_CreateArray();
         return cJSON_AddItemToArray(display->rows, cJSON_Duplicate(row, true)) || FAIL_MEMORY(error);
@@ -146,6 +169,7 @@ bool diff_display_row(const cJSON *row, void *context, struct error *error)
     if (!print_table(display->rows, "diff", "", is_common, error) ||
         !print_table(display->rows, "unshared", "Not shared:\n\n", is_common, error))
         return false;
+    print_sources(display);
     print_summary(display->rows, row);
     return true;
 }
@@ -154,5 +178,6 @@ void diff_display_clear(struct diff_display *display)
 {
     cJSON_Delete(display->rows);
     cJSON_Delete(display->summary);
-    display->rows = display->summary = NULL;
+    cJSON_Delete(display->sources);
+    display->rows = display->summary = display->sources = NULL;
 }

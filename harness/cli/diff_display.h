@@ -6,10 +6,11 @@
 
 enum { DIFF_DEFAULT_LIMIT = 50 };
 
-/* Starts zeroed but for is_json. */
 struct diff_display {
-    bool is_json;
-    cJSON *rows, *summary;
+    bool is_json, shows_all;
+    struct store *store; /* for the source lines that differ; NULL leaves them out */
+
+    cJSON *rows, *summary, *sources; /* these start as NULL */
 };
 
 /* A diff_listener. Text appears when the summary comes. */

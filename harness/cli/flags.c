@@ -252,7 +252,8 @@ bool flags_view(const struct invocation *invocation, struct view_source *source,
 
 bool flags_filter(const struct invocation *invocation, struct filter *filter, struct error *error)
 {
-    *filter = (struct filter){.workload = option_text(invocation, "workload")};
+    *filter = (struct filter){.workload = option_text(invocation, "workload"),
+                              .pattern = option_text(invocation, "pattern")};
     for (int i = 0; i < invocation->option_count; i++) {
         const struct given_option *option = &invocation->options[i];
         if (text_equal(option->name, "variant") && !text_equal(option->value, "all"))

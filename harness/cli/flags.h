@@ -61,7 +61,8 @@ bool flags_view_scope(const struct invocation *invocation, enum results_scope sc
     {"workload", "NAME", "only this workload; tuned and imported kernels are in \"user\"", 0},               \
         {"variant", "NAME", "only this variant or kernel", 0},                                               \
         {"device", "TEXT", "only devices with this in their name, or this machine's cuda:N or opencl:N", 0}, \
-        {"shape", "NAME=SIZE", "only shapes with this size", 0}, OPTION_DB
+        {"shape", "NAME=SIZE", "only shapes with this size", 0},                                             \
+        {"pattern", "NAME", "only this kind of input", 0}, OPTION_DB
 
 /* Reads OPTIONS_OF_VIEWS or OPTIONS_OF_SELECTIONS and the dimensions, for any workload that the log may have.
  */

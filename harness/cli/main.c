@@ -9,6 +9,7 @@
 #include "harness/base/ranks.h"
 #include "harness/base/text.h"
 #include "harness/cli/help.h"
+#include "harness/plan/edits.h"
 
 /* A closed stream's number would go to the next file that is opened, and messages into that file. The
  * stand-in is open the wrong way round, so that using it still fails. */
@@ -19,11 +20,13 @@ static void hold_closed_streams(void)
             open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
+/* A worker, which is a hidden command, gets its edits with each request: the files may change meanwhile. */
 static bool dispatch(const struct invocation *invocation, struct error *error)
 {
     if (option_is_given(invocation, "help"))
         help_print_command(invocation->command);
-    else if (!invocation->command->run(invocation, error))
+    else if ((invocation->command->summary && !edits_adopt_checkout(error)) ||
+             !invocation->command->run(invocation, error))
         return false;
     bool is_closed = (fcntl(fileno(stdout), F_GETFL) & O_ACCMODE) == O_RDONLY;
     bool is_only_status = option_is_given(invocation, "output") || stdout == stderr;

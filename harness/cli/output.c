@@ -31,3 +31,10 @@ void print_field(const char *label, const char *text)
     printf("%s: %s\n", label, line ? line : text_shown(text).text);
     free(line);
 }
+
+bool print_lines(const char *text, int limit)
+{
+    for (; *text && limit > 0; limit -= *text++ == '\n')
+        putchar((unsigned char)*text < ' ' && *text != '\n' && *text != '\t' ? ' ' : *text);
+    return !*text;
+}

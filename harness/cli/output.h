@@ -12,3 +12,6 @@ bool print_sheet(struct sheet *sheet, struct error *error);
 
 /* "LABEL: TEXT" on one line, unless the text is empty. */
 void print_field(const char *label, const char *text);
+
+/* Up to `limit` lines of a user's text, without control characters. False if there were more. */
+bool print_lines(const char *text, int limit);

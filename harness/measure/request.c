@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "harness/base/text.h"
+#include "harness/plan/edits.h"
 
 struct request request_for(const struct point *point, const struct device_info *device, double sample_seconds)
 {
@@ -19,6 +20,10 @@ cJSON *request_to_json(const struct request *request)
         cJSON_AddStringToObject(object, "spec", spec->path);
         cJSON_AddStringToObject(object, "source_hash", spec->sources_hash.text);
     }
+    if (!spec)
+        json_set(object, "edits",
+                 request->point.edits ? cJSON_Duplicate(request->point.edits, true)
+                                      : edits_of_checkout(request->point.variant));
     json_set(object, "device", device_info_to_json(&request->device));
     cJSON_AddNumberToObject(object, "sample_seconds", request->sample_seconds);
     method_add(object, request->method);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "harness/base/text.h"
+#include "harness/plan/edits.h"
 #include "harness/plan/source.h"
 
 struct plan *plan_create(const struct device_info *device, struct error *error)
@@ -61,7 +62,7 @@ static void check_memory(struct plan *plan)
 struct plan *plan_for_point(const struct point *point, const struct device_info *device, struct error *error)
 {
     const struct variant *variant = point->variant;
-    struct plan *plan = plan_create(device, error);
+    struct plan *plan = edits_use(point->edits, error) ? plan_create(device, error) : NULL;
     if (!plan)
         return NULL;
     plan->workload = variant->workload;

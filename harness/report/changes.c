@@ -44,22 +44,40 @@ static void add_once(cJSON *changes, cJSON *change)
     cJSON_AddItemToArray(changes, change);
 }
 
+/* `after` is this build's where the log lacks it. */
 static bool add_source_diff(struct store *store, const cJSON *now, cJSON *change, struct error *error)
 {
-    const struct variant *variant = variant_of_record(now);
     cJSON *before = sources_load(store, json_text(change, "then"), error);
-    cJSON *after =
-        variant ? sources_of_variant(variant) : sources_load(store, json_text(change, "now"), error);
+    cJSON *after = sources_load(store, json_text(change, "now"), error);
+    if (after && !after->child && json_text(change, "now")[0] &&
+        text_equal(source_hash_today(now).text, json_text(change, "now"))) {
+        cJSON_Delete(after);
+        after = sources_of_variant(variant_of_record(now));
+    }
     bool ok = before && after;
     if (ok && before->child && after->child) {
         char *text = source_diff(before, after, error);
         ok = text && cJSON_AddStringToObject(change, "diff", text);
         free(text);
     }
-    cJSON_AddStringToObject(change, "variant", json_text(now, "variant"));
     cJSON_Delete(before);
     cJSON_Delete(after);
     return ok;
+}
+
+bool changes_add_source(struct store *store, const cJSON *then, const cJSON *now, cJSON *changes,
+                        struct error *error)
+{
+    const cJSON *known;
+    cJSON_ArrayForEach (known, changes)
+        if (text_equal(json_text(known, "then"), json_text(then, "source_hash")) &&
+            text_equal(json_text(known, "now"), json_text(now, "source_hash")) &&
+            text_equal(json_text(known, "variant"), json_text(now, "variant")))
+            return true;
+    cJSON *change = make_change("source", json_text(then, "source_hash"), json_text(now, "source_hash"));
+    cJSON_AddStringToObject(change, "variant", json_text(now, "variant"));
+    cJSON_AddItemToArray(changes, change);
+    return !change || add_source_diff(store, now, change, error);
 }
 
 cJSON *changes_between(struct store *store, const cJSON *then, const cJSON *now, struct error *error)
@@ -73,9 +91,7 @@ cJSON *changes_between(struct store *store, const cJSON *then, const cJSON *now,
         for (const char *const *key = TEXTS("device", "backend", "driver", "compiler", "flags"); *key; key++)
             add_once(changes, make_change(*key, json_text(old, *key), json_text(new, *key)));
         add_once(changes, make_change("commit", short_commit(old).text, short_commit(new).text));
-        cJSON *source = make_change("source", json_text(old, "source_hash"), json_text(new, "source_hash"));
-        ok = !source || add_source_diff(store, new, source, error);
-        add_once(changes, source);
+        ok = changes_add_source(store, old, new, changes, error);
     }
     if (ok)
         return changes;

@@ -7,3 +7,7 @@
  * "source", "device", "backend", "driver", "compiler", "flags" or "commit". It has "what", "then" and "now";
  * one of source also has "variant" and, if the texts are known, "diff". */
 cJSON *changes_between(struct store *store, const cJSON *then, const cJSON *now, struct error *error);
+
+/* Adds only the change of "source" between two records, if there is one that the array lacks. */
+bool changes_add_source(struct store *store, const cJSON *then, const cJSON *now, cJSON *changes,
+                        struct error *error);

@@ -42,14 +42,13 @@ static const cJSON *add_parameter(const cJSON *best, cJSON *parameters)
 
 bool explain_series(struct store *store, const cJSON *series, cJSON **explanation, struct error *error)
 {
-    int64_t id = (int64_t)json_number(series, "series");
     struct digest today = source_hash_today(series);
     cJSON *best;
-    bool ok = series_best(store, id, today.text, &best, error);
+    bool ok = series_best(store, series, today.text, &best, error);
     *explanation = NULL;
     if (!ok || !best)
         return ok;
-    cJSON *values = series_values(store, id, json_text(best, "source_hash"), error);
+    cJSON *values = series_values(store, series, json_text(best, "source_hash"), error);
     *explanation =
         record_excerpt(best, "explanation",
                        TEXTS("workload", "variant", "device", "backend", "shape", "params", "median_ms",

@@ -84,7 +84,7 @@ static bool add_fastest(struct page *page, const struct filter *filter, struct e
     for (const cJSON *series = ok ? all_series->child : NULL; ok && series; series = series->next) {
         struct digest today = source_hash_today(series);
         cJSON *record;
-        ok = series_best(page->store, (int64_t)json_number(series, "series"), today.text, &record, error);
+        ok = series_best(page->store, series, today.text, &record, error);
         if (record)
             add_fastest_row(&sheet, record, today.text);
         cJSON_Delete(record);

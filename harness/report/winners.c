@@ -18,6 +18,26 @@ static const struct variant *built_in_variant(const cJSON *record)
     return workload ? variant_find(workload, json_text(record, "variant"), &ignored) : NULL;
 }
 
+/* The winner's pattern, unless that is its workload's usual one. */
+static const char *unusual_pattern(const cJSON *winner)
+{
+    const struct variant *variant = built_in_variant(winner);
+    const char *pattern = json_text(winner, "pattern");
+    return variant && !text_equal(pattern, variant->workload->patterns[0]) ? pattern : "";
+}
+
+void winners_prefer_usual_pattern(cJSON *winners)
+{
+    const cJSON *usual = winners->child;
+    while (usual && unusual_pattern(usual)[0])
+        usual = usual->next;
+    for (cJSON *winner = winners->child, *next; usual && winner; winner = next) {
+        next = winner->next;
+        if (unusual_pattern(winner)[0])
+            cJSON_Delete(cJSON_DetachItemViaPointer(winners, winner));
+    }
+}
+
 cJSON *winners_find(const cJSON *records, struct objective objective)
 {
     cJSON *winners = cJSON_CreateArray();
@@ -56,7 +76,7 @@ static struct values_text device_of(const cJSON *winner)
 
 bool winners_print_table(const cJSON *winners, FILE *stream, struct error *error)
 {
-    static const char *const texts[] = {"Workload", "Variant", "Device", "Shape", "Parameters"};
+    static const char *const texts[] = {"Workload", "Variant", "Device", "Shape", "Pattern", "Parameters"};
     static const struct {
         const char *heading, *key;
         bool is_whole;
@@ -75,6 +95,7 @@ bool winners_print_table(const cJSON *winners, FILE *stream, struct error *error
         sheet_cell(&sheet, "%s", json_text(winner, "variant"));
         sheet_cell(&sheet, "%s", device_of(winner).text);
         sheet_cell(&sheet, "%s", values_describe_json(json_member(winner, "shape")).text);
+        sheet_cell(&sheet, "%s", unusual_pattern(winner));
         sheet_cell(&sheet, "%s", values_describe_json(json_member(winner, "params")).text);
         for (size_t i = 0; i < COUNT_OF(figures); i++)
             if (figures[i].is_whole)
@@ -128,7 +149,9 @@ static struct macro macro_of(const cJSON *winner, const cJSON *param)
 bool winners_print_flags(const cJSON *winners, FILE *stream, struct error *error)
 {
     if (!check_macros(
-            winners, (const char *const[]){"workload", "variant", "device", "backend", "shape", NULL}, error))
+            winners,
+            (const char *const[]){"workload", "variant", "device", "backend", "shape", "pattern", NULL},
+            error))
         return false;
     cJSON *params = reals_restore(winners->child), *param;
     cJSON_ArrayForEach (param, params) {
@@ -166,7 +189,7 @@ static void print_definitions(const cJSON *winner, FILE *stream)
 
 bool winners_print_header(const cJSON *winners, FILE *stream, struct error *error)
 {
-    if (!check_macros(winners, (const char *const[]){"workload", "variant", "shape", NULL}, error))
+    if (!check_macros(winners, (const char *const[]){"workload", "variant", "shape", "pattern", NULL}, error))
         return false;
     const cJSON *winner;
     bool has_targets = winners->child->next != NULL;

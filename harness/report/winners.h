@@ -1,4 +1,4 @@
-/* The best point of each variant, device and shape, for people and for compilers. */
+/* The best point of each variant, device, shape and pattern, for people and for compilers. */
 #pragma once
 
 #include "harness/search/objective.h"
@@ -6,6 +6,9 @@
 /* Copies, of kind "best", of the winners among records that are ordered by group. One of a built-in variant
  * whose sources have changed since is marked "stale". */
 cJSON *winners_find(const cJSON *records, struct objective objective);
+
+/* Drops those on other kinds of input, if any is on the usual one. */
+void winners_prefer_usual_pattern(cJSON *winners);
 
 bool winners_print_table(const cJSON *winners, FILE *stream, struct error *error);
 

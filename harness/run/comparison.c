@@ -4,6 +4,7 @@
 #include "harness/base/text.h"
 #include "harness/measure/fixture.h"
 #include "harness/measure/worker.h"
+#include "harness/run/origin.h"
 #include "harness/store/status.h"
 
 struct comparison {
@@ -72,7 +73,7 @@ bool comparison_run(const struct experiment *experiment, bool any_pattern, compa
 {
     struct comparison comparison = {.experiment = experiment, .listener = listener, .context = context};
     const char *const only_pattern[] = {experiment->pattern, NULL};
-    bool ok = true;
+    bool ok = origin_check(&experiment->variants, error);
     for (size_t s = 0; ok && s < experiment->shape_count; s++)
         ok = fixture_check_size(experiment->workload, &experiment->shapes[s], error);
     for (int v = 0; ok && v < experiment->variants.count; v++)

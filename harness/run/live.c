@@ -17,7 +17,8 @@ static cJSON *describe_outcome(const struct live_request *request, const struct 
         cJSON *side = cJSON_AddObjectToObject(row, i ? "b" : "a");
         point_to_json(&request->points[i], side);
         cJSON_AddStringToObject(side, "device", devices[i].name);
-        provenance_add(side, request->points[i].variant, &devices[i]);
+        provenance_add(side, request->points[i].variant, &devices[i],
+                       origin_commit(request->points[i].variant));
         cJSON_AddStringToObject(side, "status", "ok");
         json_add_figure(side, "time_ms", median_of(paired->ms[i], paired->round_count).value);
     }
@@ -38,6 +39,9 @@ cJSON *live_compare(const struct live_request *request, struct error *error)
             return NULL;
         paired.sides[i] = request_for(point, &devices[i], 0);
     }
+    if (!origin_check(&(struct variant_list){2, {request->points[0].variant, request->points[1].variant}},
+                      error))
+        return NULL;
     struct worker worker = {0};
     struct run run = {0};
     struct store *store = store_open(request->db_path, STORE_WRITE, error);

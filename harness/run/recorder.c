@@ -17,7 +17,8 @@ struct recorder {
     struct record_writer *writer;
     struct worker worker;
     cJSON *records;
-    void *finished; /* a search tree of struct finished_point */
+    struct commit commits[VARIANTS_MAX]; /* of each variant */
+    void *finished;                      /* a search tree of struct finished_point */
 };
 
 struct finished_point {
@@ -92,17 +93,25 @@ static bool begin(struct recorder *recorder, struct error *error)
 {
     const struct recorder_settings *settings = &recorder->settings;
     struct digest fingerprint;
-    recorder->store = store_open(settings->db_path, STORE_WRITE, error);
+    recorder->store =
+        origin_check(settings->variants, error) ? store_open(settings->db_path, STORE_WRITE, error) : NULL;
     recorder->writer = recorder->store ? record_writer_create(recorder->store, "measurement", error) : NULL;
     if (!recorder->writer || !find_fingerprint(settings, &fingerprint, error))
         return false;
 
-    for (int i = 0; i < settings->variants->count; i++)
+    for (int i = 0; i < settings->variants->count; i++) {
+        recorder->commits[i] = origin_commit(settings->variants->items[i]);
         if (!sources_save_variant(recorder->store, settings->variants->items[i], error))
             return false;
+    }
 
     cJSON *run = run_describe(settings->command, settings->definition, &settings->labels);
     cJSON_AddStringToObject(run, "fingerprint", fingerprint.text);
+    struct commit commit = recorder->commits[0];
+    for (int i = 1; i < settings->variants->count; i++)
+        commit.is_dirty |= recorder->commits[i].is_dirty;
+    commit_to_json(&commit, run);
+    origin_describe(settings->variants, run);
     bool ok = run_begin(&recorder->run, recorder->store, run, !settings->is_fresh, error);
     cJSON_Delete(run);
     recorder->records = cJSON_CreateArray();
@@ -134,14 +143,14 @@ void recorder_destroy(struct recorder *recorder)
     free(recorder);
 }
 
-void provenance_add(cJSON *record, const struct variant *variant, const struct device_info *device)
+void provenance_add(cJSON *record, const struct variant *variant, const struct device_info *device,
+                    struct commit commit)
 {
     cJSON_AddStringToObject(record, "backend", backend_name(device->backend));
     cJSON_AddStringToObject(record, "driver", device->driver);
     cJSON_AddStringToObject(record, "compiler", compiler_describe(variant, device));
     cJSON_AddStringToObject(record, "flags", flags_describe(variant, device).text);
-    cJSON_AddStringToObject(record, "git_commit", build_git_commit);
-    cJSON_AddBoolToObject(record, "git_dirty", build_git_dirty);
+    commit_to_json(&commit, record);
     cJSON_AddStringToObject(record, "source_hash", variant_hash(variant).text);
 }
 
@@ -172,7 +181,10 @@ const cJSON *recorder_add(struct recorder *recorder, const struct point *point,
     cJSON_AddStringToObject(record, "device", device->name);
     for (const cJSON *member = result->child; member; member = member->next)
         json_set(record, member->string, cJSON_Duplicate(member, true));
-    provenance_add(record, point->variant, device);
+    int v = 0;
+    while (recorder->settings.variants->items[v] != point->variant)
+        v++;
+    provenance_add(record, point->variant, device, recorder->commits[v]);
     cJSON_AddStringToObject(record, "uid", digest_unique().text);
     cJSON_AddStringToObject(record, "run", recorder->run.uid.text);
     cJSON_AddStringToObject(record, "measured_at", timestamp_now().text);

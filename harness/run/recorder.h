@@ -3,6 +3,7 @@
 #pragma once
 
 #include "harness/catalog/point.h"
+#include "harness/run/origin.h"
 #include "harness/store/runs.h"
 
 struct recorder_settings {
@@ -43,4 +44,5 @@ const cJSON *recorder_add(struct recorder *recorder, const struct point *point,
 cJSON *recorder_finish(struct recorder *recorder, struct error *error);
 
 /* Adds the device's back end and tools, the commit, and the hash of the variant's sources. */
-void provenance_add(cJSON *record, const struct variant *variant, const struct device_info *device);
+void provenance_add(cJSON *record, const struct variant *variant, const struct device_info *device,
+                    struct commit commit);

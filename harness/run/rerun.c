@@ -47,7 +47,7 @@ cJSON *rerun_predict(const struct rerun *rerun, const char *device_id, struct er
         cJSON *row = record_excerpt(then, "provenance", TEXTS("workload", "variant"));
         cJSON_AddItemToArray(now, row);
         cJSON_AddStringToObject(row, "device", device.name);
-        provenance_add(row, variant, &device);
+        provenance_add(row, variant, &device, origin_commit(variant));
     }
     return now;
 }

@@ -29,8 +29,9 @@ static struct point point_at(const void *context, int64_t index)
     const struct subject *subject = context;
     const struct experiment *experiment = subject->experiment;
     if (experiment)
-        return (struct point){subject->variants.items[0], experiment->shapes[0],
-                              space_values(experiment->spaces, index), experiment->pattern, subject->seed};
+        return (struct point){
+            subject->variants.items[0], experiment->shapes[0], space_values(experiment->spaces, index),
+            experiment->pattern,        subject->seed,         NULL};
     int levels[VALUES_MAX];
     space_levels(&subject->spec->space, index, levels);
     return spec_point(subject->spec, levels, subject->seed);

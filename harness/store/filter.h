@@ -11,6 +11,7 @@ struct filter {
     char device[160];    /* part of its name */
     const char *backend;
     struct values shape; /* some dimensions */
+    const char *pattern; /* for store/latest.h only */
     const char *tag;
     const char *commit;        /* its beginning */
     const char *since, *until; /* the beginning of a time as the log writes it; both are included */

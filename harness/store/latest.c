@@ -1,11 +1,12 @@
 #include "harness/store/latest.h"
 
-#define GROUP "workload, variant, device, backend, shape"
+#define MEASUREMENT_MATCHES SERIES_MATCHES "AND (:pattern = '' OR pattern = :pattern) "
+#define GROUP "workload, variant, device, backend, shape, pattern"
 
 bool measurements_visit(struct store *store, const struct filter *filter, record_visitor *const *passes,
                         void *context, struct error *error)
 {
-    static const char sql[] = "SELECT * FROM measurements s WHERE" SERIES_MATCHES "ORDER BY id";
+    static const char sql[] = "SELECT * FROM measurements s WHERE" MEASUREMENT_MATCHES "ORDER BY id";
     sqlite3_stmt *query = filter_prepare(store, filter, sql, error);
     bool ok = query && store_hold(store, error);
     for (; ok && *passes; passes++)
@@ -23,7 +24,7 @@ cJSON *measurements_latest(struct store *store, const struct filter *filter, str
         "      ORDER BY measured_at DESC, id DESC) AS age,"
         "    first_value(source_hash) OVER (PARTITION BY " GROUP
         "      ORDER BY measured_at DESC, id DESC) AS newest"
-        "    FROM measurements s WHERE" SERIES_MATCHES ") WHERE age = 1 AND source_hash IS newest)"
+        "    FROM measurements s WHERE" MEASUREMENT_MATCHES ") WHERE age = 1 AND source_hash IS newest)"
         " ORDER BY " GROUP ", id";
     return records_collect(store, "measurement", filter_prepare(store, filter, sql, error), error);
 }
@@ -52,7 +53,7 @@ bool records_agree_on(const cJSON *a, const cJSON *b, const char *key)
 
 bool records_share_group(const cJSON *a, const cJSON *b)
 {
-    static const char *const keys[] = {"workload", "variant", "device", "backend", "shape"};
+    static const char *const keys[] = {"workload", "variant", "device", "backend", "shape", "pattern"};
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         if (!records_agree_on(a, b, keys[i]))
             return false;

@@ -1,4 +1,5 @@
-/* Measurements of any workload, chosen by name. A group is those of one variant, device and shape. */
+/* Measurements of any workload, chosen by name. A group is those of one variant, device, shape and pattern.
+ */
 #pragma once
 
 #include "harness/store/filter.h"

@@ -94,13 +94,33 @@ void estimate_add(struct estimate *estimate, double median_ms, double low_ms, do
     }
 }
 
-/* The 97.5% point of Student's t: tabulated, then by its expansion about the normal's. */
-static double student_975(int freedom)
+/* The 97.5% point of Student's t: between tabulated values, then by its expansion about the normal's. */
+static double student_975(double freedom)
 {
-    static const double first[] = {12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306};
-    double n = freedom;
-    return freedom <= (int)COUNT_OF(first) ? first[freedom - 1]
-                                           : NORMAL_975 + 2.3723 / n + 2.8225 / (n * n) + 2.556 / (n * n * n);
+    static const double first[] = {12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262};
+    double n = fmax(freedom, 1);
+    int below = (int)n;
+    if (below >= (int)COUNT_OF(first))
+        return NORMAL_975 + 2.3723 / n + 2.8225 / (n * n) + 2.556 / (n * n * n);
+    return first[below - 1] * pow(first[below] / first[below - 1], (n - below) * (below + 1) / n);
+}
+
+/* Half the interval that the repeats' scatter gives the difference of two means; 0 without repeats. */
+static double scatter_half_width(const struct estimate *a, const struct estimate *b)
+{
+    if (a->count < b->count)
+        return scatter_half_width(b, a);
+    double freedom_a = a->count - 1, freedom_b = b->count - 1;
+    if (!(a->squares + b->squares > 0))
+        return 0;
+    double of_a = a->squares / freedom_a / a->count;
+    if (b->count == 1) /* it is taken to scatter as the other does */
+        return student_975(freedom_a) * sqrt(of_a * (a->count + 1));
+    double of_b = b->squares / freedom_b / b->count, sum = of_a + of_b;
+    /* Welch's is too narrow where a few repeats meet more. Banerjee's covers at least 95% always. */
+    if (b->count < 5 && a->count > b->count)
+        return hypot(student_975(freedom_a) * sqrt(of_a), student_975(freedom_b) * sqrt(of_b));
+    return student_975(sum * sum / (of_a * of_a / freedom_a + of_b * of_b / freedom_b)) * sqrt(sum);
 }
 
 static double own_variance(const struct estimate *estimate)
@@ -111,12 +131,9 @@ static double own_variance(const struct estimate *estimate)
 
 struct ratio ratio_of_estimates(const struct estimate *a, const struct estimate *b)
 {
-    int freedom = a->count + b->count - 2;
     double half_width = NORMAL_975 * sqrt(own_variance(a) + own_variance(b));
-    if (freedom > 0) {
-        double pooled = (a->squares + b->squares) / freedom;
-        half_width = fmax(half_width, student_975(freedom) * sqrt(pooled / a->count + pooled / b->count));
-    }
+    if (a->count + b->count > 2)
+        half_width = fmax(half_width, scatter_half_width(a, b));
     double difference = b->mean - a->mean;
     return (struct ratio){exp(difference), exp(difference - half_width), exp(difference + half_width)};
 }

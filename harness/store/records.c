@@ -166,17 +166,24 @@ cJSON *record_read(sqlite3_stmt *row, const char *kind)
     return record;
 }
 
-cJSON *records_collect(struct store *store, const char *kind, sqlite3_stmt *query, struct error *error)
+cJSON *records_take(struct store *store, const char *kind, sqlite3_stmt *query, struct error *error)
 {
     cJSON *records = cJSON_CreateArray();
     bool ok = query != NULL;
     while (store_next(store, query, &ok, error))
         ok = cJSON_AddItemToArray(records, record_read(query, kind)) || FAIL_MEMORY(error);
-    sqlite3_finalize(query);
+    sqlite3_reset(query);
     if (ok)
         return records;
     cJSON_Delete(records);
     return NULL;
+}
+
+cJSON *records_collect(struct store *store, const char *kind, sqlite3_stmt *query, struct error *error)
+{
+    cJSON *records = records_take(store, kind, query, error);
+    sqlite3_finalize(query);
+    return records;
 }
 
 bool records_visit(struct store *store, const char *kind, sqlite3_stmt *query, record_visitor *visit,

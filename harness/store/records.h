@@ -32,6 +32,9 @@ cJSON *records_query(struct store *store, const char *kind, const char *sql, con
 /* The same for a prepared query, which it finalises. A NULL query is a failure that has set the error. */
 cJSON *records_collect(struct store *store, const char *kind, sqlite3_stmt *query, struct error *error);
 
+/* The same for one that is kept, which it resets. */
+cJSON *records_take(struct store *store, const char *kind, sqlite3_stmt *query, struct error *error);
+
 /* A measurement by the log's own id. A part of it is faster to read. */
 enum measurement_part { MEASUREMENT_WHOLE, MEASUREMENT_IDENTITY, MEASUREMENT_SAMPLES };
 cJSON *measurement_read(struct store *store, int64_t id, enum measurement_part part, struct error *error);

@@ -9,10 +9,6 @@
 #include "harness/store/records.h"
 #include "harness/store/series.h"
 
-static const char LATEST_SQL[] =
-    "SELECT * FROM measurements WHERE id IN (SELECT measurement FROM index_points WHERE median_ms IS NOT NULL"
-    "  AND series IN (SELECT id FROM index_series WHERE workload = ?1))";
-
 struct catalog {
     struct variant_list variants;
     struct digest hashes[VARIANTS_MAX];
@@ -117,52 +113,51 @@ static const char *hash_today(const struct catalog *catalog, const char *variant
     return "";
 }
 
-/* Adds the best record of each series at `wanted`. It notes the shape measured
- * last. */
-static bool add_bests(struct store *store, struct results *results, const struct catalog *catalog,
-                      const struct values *wanted, struct values *latest, struct error *error)
+static bool read_series_shape(const struct workload *workload, const cJSON *series, struct values *shape)
 {
-    const struct workload *workload = results->workload;
-    sqlite3_stmt *series = store_prepare(store,
-                                         "SELECT id, variant, shape, last_ok_at FROM index_series WHERE "
-                                         "workload = ?1 AND last_ok_at IS NOT NULL",
-                                         TEXTS(workload->name), error);
-    char latest_at[32] = "";
-    bool ok = series != NULL;
-    while (store_next(store, series, &ok, error)) {
+    cJSON *object = cJSON_Parse(json_text(series, "shape"));
+    bool is_known = read_shape(workload, object, shape);
+    cJSON_Delete(object);
+    return is_known;
+}
+
+/* Adds each series' points; or with a shape, the best of each series at that. */
+static bool add_records(struct store *store, struct results *results, const struct catalog *catalog,
+                        const cJSON *all_series, const struct values *wanted, struct error *error)
+{
+    bool ok = true;
+    for (const cJSON *series = all_series->child; ok && series; series = series->next) {
         struct values shape;
-        cJSON *object = cJSON_Parse(store_text(series, 2)), *record = NULL;
-        bool is_known = read_shape(workload, object, &shape);
-        cJSON_Delete(object);
-        if (is_known && strcmp(store_text(series, 3), latest_at) >= 0) {
-            text_copy(latest_at, sizeof latest_at, store_text(series, 3));
-            *latest = shape;
-        }
-        if (is_known && workload_shapes_agree(workload, &shape, wanted, false))
-            ok = series_best(store, sqlite3_column_int64(series, 0),
-                             hash_today(catalog, store_text(series, 1)), &record, error);
-        cJSON_AddItemToArray(results->records, record);
+        cJSON *points = NULL, *best = NULL;
+        if (!wanted)
+            ok = (points = series_points(store, series, error)) != NULL;
+        else if (read_series_shape(results->workload, series, &shape) &&
+                 workload_shapes_agree(results->workload, &shape, wanted, false))
+            ok = series_best(store, series, hash_today(catalog, json_text(series, "variant")), &best, error);
+        cJSON_AddItemToArray(results->records, best);
+        while (points && points->child)
+            cJSON_AddItemToArray(results->records, cJSON_DetachItemFromArray(points, 0));
+        cJSON_Delete(points);
     }
-    sqlite3_finalize(series);
     return ok;
 }
 
 static bool load_records(struct store *store, struct results *results, const struct catalog *catalog,
                          enum results_scope scope, const struct values *shape, struct error *error)
 {
-    if (scope == RESULTS_ALL) {
-        results->records =
-            records_query(store, "measurement", LATEST_SQL, TEXTS(results->workload->name), error);
-        return results->records != NULL;
-    }
-    struct values latest = {0}, unused;
+    cJSON *all_series =
+        series_latest(store, &(struct filter){.workload = results->workload->name}, -1, error);
     results->records = cJSON_CreateArray();
-    if (!results->records)
-        return FAIL_MEMORY(error);
-    if (!add_bests(store, results, catalog, shape, &latest, error))
-        return false;
-    return scope != RESULTS_BEST_AT_MAIN_SHAPE || results->records->child || latest.count == 0 ||
-           add_bests(store, results, catalog, &latest, &unused, error);
+    bool ok = all_series && (results->records || FAIL_MEMORY(error)) &&
+              add_records(store, results, catalog, all_series, scope == RESULTS_ALL ? NULL : shape, error);
+    struct values latest;
+    const cJSON *series =
+        ok && scope == RESULTS_BEST_AT_MAIN_SHAPE && !results->records->child ? all_series->child : NULL;
+    while (series && !read_series_shape(results->workload, series, &latest))
+        series = series->next;
+    ok = ok && (!series || add_records(store, results, catalog, all_series, &latest, error));
+    cJSON_Delete(all_series);
+    return ok;
 }
 
 static struct results *load(const char *db_path, enum store_access access, const struct workload *workload,

@@ -2,7 +2,7 @@
  *
  * The latest rather than the fastest, because the best of many repeats is luck. Where a variant was measured
  * on a device and shape with several versions of its sources, only one version counts: today's, or else the
- * latest. */
+ * latest. Likewise the workload's usual pattern of input hides the others. */
 #pragma once
 
 #include "harness/catalog/variant.h"

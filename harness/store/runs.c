@@ -34,22 +34,38 @@ static bool try_lock(struct run *run)
     return fcntl(run->lock_file, F_OFD_SETLK, &lock) == 0 || (errno != EAGAIN && errno != EACCES);
 }
 
+/* Another process may finish a run between the search and the lock. */
+static bool take_up(struct run *run, const char *uid, const char *note, struct error *error)
+{
+    static const char sql[] = "UPDATE runs SET note = coalesce(nullif(?2, ''), note),"
+                              " extra = json_set(coalesce(extra, '{}'), '$.resumed_at', ?3)"
+                              " WHERE uid = ?1 AND finished_at IS NULL";
+    struct timestamp now = timestamp_now();
+    text_copy(run->uid.text, sizeof run->uid.text, uid);
+    if (!try_lock(run))
+        return true;
+    bool ok = store_change(run->store, sql, TEXTS(uid, note, now.text), error);
+    run->is_resumed = ok && sqlite3_changes(run->store->db) > 0;
+    return ok;
+}
+
+/* A run is given up once an equal one has started afresh after its last point, and has finished. */
 static bool find_abandoned(struct run *run, const cJSON *record, struct error *error)
 {
-    cJSON *latest = records_query(
-        run->store, "run",
-        "SELECT * FROM runs WHERE fingerprint = ?1 AND coalesce(tag, '') = ?2 ORDER BY id DESC LIMIT 1",
-        TEXTS(json_text(record, "fingerprint"), json_text(record, "tag")), error);
-    if (!latest)
-        return false;
-    if (latest->child && !json_member(latest->child, "finished_at")) {
-        text_copy(run->uid.text, sizeof run->uid.text, json_text(latest->child, "uid"));
-        run->is_resumed = try_lock(run);
-    }
-    cJSON_Delete(latest);
-    return !run->is_resumed || !json_member(record, "note") ||
-           store_change(run->store, "UPDATE runs SET note = ?1 WHERE uid = ?2",
-                        TEXTS(json_text(record, "note"), run->uid.text), error);
+#define IS_EQUAL "fingerprint = ?1 AND coalesce(tag, '') = ?2"
+    static const char sql[] =
+        "SELECT uid FROM runs r WHERE " IS_EQUAL " AND finished_at IS NULL AND NOT EXISTS (SELECT 1 FROM runs"
+        "  WHERE " IS_EQUAL " AND finished_at IS NOT NULL AND json_extract(extra, '$.resumed_at') IS NULL"
+        "    AND started_at > coalesce((SELECT max(measured_at) FROM measurements WHERE run = r.uid), "
+        "r.started_at))"
+        " ORDER BY id DESC";
+    cJSON *runs = records_query(run->store, "run", sql,
+                                TEXTS(json_text(record, "fingerprint"), json_text(record, "tag")), error);
+    bool ok = runs != NULL;
+    for (const cJSON *old = ok ? runs->child : NULL; ok && old && !run->is_resumed; old = old->next)
+        ok = take_up(run, json_text(old, "uid"), json_text(record, "note"), error);
+    cJSON_Delete(runs);
+    return ok;
 }
 
 static bool add_run(struct run *run, cJSON *record, struct error *error)
@@ -58,8 +74,10 @@ static bool add_run(struct run *run, cJSON *record, struct error *error)
     try_lock(run);
     cJSON_AddStringToObject(record, "uid", run->uid.text);
     cJSON_AddStringToObject(record, "started_at", timestamp_now().text);
-    cJSON_AddStringToObject(record, "git_commit", build_git_commit);
-    cJSON_AddBoolToObject(record, "git_dirty", build_git_dirty);
+    if (!json_member(record, "git_commit")) {
+        cJSON_AddStringToObject(record, "git_commit", build_git_commit);
+        cJSON_AddBoolToObject(record, "git_dirty", build_git_dirty);
+    }
     char host[HOST_NAME_MAX + 1] = "";
     if (gethostname(host, HOST_NAME_MAX) == 0)
         cJSON_AddStringToObject(record, "host", host);

@@ -19,8 +19,9 @@ struct run {
     int lock_file; /* held while the run is alive, so that no other process takes it up; -1 if none */
 };
 
-/* Takes up the latest run with the record's "fingerprint" and "tag" if that is unfinished, abandoned, and
- * `may_resume`. Otherwise it adds the record, with a uid, a time, the host and the commit, as a new run. */
+/* If it `may_resume`, takes up the latest unfinished run with the record's "fingerprint" and "tag" that no
+ * process holds. Otherwise it adds the record, with a uid, a time, the host and (if it has none) the build's
+ * commit, as a new run. */
 bool run_begin(struct run *run, struct store *store, cJSON *record, bool may_resume, struct error *error);
 
 /* Shows a run's measurements so far, in order. */

@@ -41,8 +41,8 @@ cJSON *series_main(struct store *store, const struct filter *filter, enum series
 cJSON *series_latest(struct store *store, const struct filter *filter, int64_t limit, struct error *error)
 {
     static const char sql[] =
-        "SELECT id AS series, workload, variant FROM index_series s WHERE" SERIES_MATCHES
-        "ORDER BY last_ok_at DESC LIMIT :limit";
+        "SELECT id AS series, workload, variant, shape, last_ok_at FROM index_series s WHERE" SERIES_MATCHES
+        "AND last_ok_at IS NOT NULL ORDER BY last_ok_at DESC, id DESC LIMIT :limit";
     sqlite3_stmt *query = filter_prepare(store, filter, sql, error);
     query_bind_integer(query, ":limit", limit);
     return records_collect(store, "series", query, error);
@@ -58,41 +58,79 @@ cJSON *series_workloads(struct store *store, const struct filter *filter, struct
     return records_collect(store, "workload", query, error);
 }
 
-bool series_best(struct store *store, int64_t series, const char *source_hash, cJSON **record,
+/* The latest measurement of each point of :series, if it is ok: on any input, or on :pattern. The index has
+ * the first, which serves unless the series has both that pattern and another. */
+#define POINTS "(SELECT * FROM index_points WHERE series = :series AND median_ms IS NOT NULL)"
+#define POINTS_OF_PATTERN                                                                                    \
+    "(SELECT * FROM (SELECT id AS measurement, params, source_hash, max(measured_at) AS measured_at,"        \
+    "    iif(status = 'ok', median_ms, NULL) AS median_ms FROM measurements WHERE id IN (SELECT measurement" \
+    "    FROM index_batches b JOIN index_timings ON batch = b.id WHERE series = :series AND pattern = "      \
+    ":pattern)"                                                                                              \
+    "  GROUP BY params) WHERE median_ms IS NOT NULL)"
+#define ON_POINTS(query)                        \
+    (const char *const[])                       \
+    {                                           \
+        query(POINTS), query(POINTS_OF_PATTERN) \
+    }
+
+/* Runs the one of a pair of ON_POINTS that suits the series. */
+static cJSON *ask_of_points(struct store *store, const cJSON *series, const char *const sql[2],
+                            const char *kind, const char *source_hash, struct error *error)
+{
+    struct error unknown;
+    const struct workload *workload = workload_find(json_text(series, "workload"), &unknown);
+    const char *pattern = workload ? workload->patterns[0] : "";
+    int64_t id = (int64_t)json_number(series, "series");
+    sqlite3_stmt *query =
+        store_keep(store,
+                   "SELECT 1 FROM index_batches WHERE series = :series AND pattern != ''"
+                   " GROUP BY series HAVING max(pattern = :pattern) > min(pattern = :pattern)",
+                   error);
+    query_bind_integer(query, ":series", id);
+    query_bind_text(query, ":pattern", pattern);
+    bool ok = query != NULL, is_mixed = store_next(store, query, &ok, error);
+    sqlite3_reset(query);
+    query = ok ? store_keep(store, sql[is_mixed], error) : NULL;
+    query_bind_integer(query, ":series", id);
+    query_bind_text(query, ":pattern", pattern);
+    query_bind_text(query, ":hash", source_hash);
+    return records_take(store, kind, query, error);
+}
+
+cJSON *series_points(struct store *store, const cJSON *series, struct error *error)
+{
+#define ALL_OF(points) "SELECT * FROM measurements WHERE id IN (SELECT measurement FROM " points ")"
+    return ask_of_points(store, series, ON_POINTS(ALL_OF), "measurement", NULL, error);
+}
+
+bool series_best(struct store *store, const cJSON *series, const char *source_hash, cJSON **record,
                  struct error *error)
 {
-#define OK_POINTS "index_points WHERE series = :series AND median_ms IS NOT NULL"
-    static const char sql[] =
-        "SELECT * FROM measurements WHERE id = (SELECT measurement FROM " OK_POINTS
-        " AND source_hash = coalesce("
-        "    (SELECT source_hash FROM " OK_POINTS " AND source_hash = nullif(:hash, '')),"
-        "    (SELECT source_hash FROM (SELECT source_hash, max(measured_at) FROM " OK_POINTS ")))"
-        "  ORDER BY median_ms LIMIT 1)";
-    sqlite3_stmt *query = store_keep(store, sql, error);
-    query_bind_integer(query, ":series", series);
-    query_bind_text(query, ":hash", source_hash);
-    bool ok = query != NULL;
-    *record = store_next(store, query, &ok, error) ? record_read(query, "measurement") : NULL;
-    sqlite3_reset(query);
+#define BEST_OF(points)                                                                     \
+    "SELECT * FROM measurements WHERE id = (SELECT measurement FROM " points                \
+    " WHERE source_hash IS coalesce("                                                       \
+    "    (SELECT source_hash FROM " points " WHERE source_hash = nullif(:hash, '')),"       \
+    "    (SELECT source_hash FROM (SELECT source_hash, max(measured_at) FROM " points ")))" \
+    "  ORDER BY median_ms LIMIT 1)"
+    cJSON *rows = ask_of_points(store, series, ON_POINTS(BEST_OF), "measurement", source_hash, error);
+    bool ok = rows != NULL;
+    *record = cJSON_DetachItemFromArray(rows, 0);
+    cJSON_Delete(rows);
     return ok;
 }
 
-cJSON *series_values(struct store *store, int64_t series, const char *source_hash, struct error *error)
+cJSON *series_values(struct store *store, const cJSON *series, const char *source_hash, struct error *error)
 {
-    static const char sql[] =
-        "WITH tried AS (SELECT e.key AS name, e.value, m.id, m.median_ms, m.resident_ms"
-        "  FROM index_points p JOIN measurements m ON m.id = p.measurement, json_each(p.params) e"
-        "  WHERE p.series = :series AND p.source_hash = :hash AND p.median_ms IS NOT NULL)"
-        "SELECT name, value, m.median_ms, m.low_ms, m.high_ms, m.samples_ms, r.resident_ms"
-        "  FROM (SELECT name, value, id, min(median_ms) FROM tried GROUP BY 1, 2)"
-        "  JOIN (SELECT name, value, min(resident_ms) AS resident_ms FROM tried GROUP BY 1, 2) r USING "
-        "(name, "
-        "value)"
-        "  JOIN measurements m USING (id) ORDER BY name, m.median_ms";
-    sqlite3_stmt *query = store_prepare(store, sql, NULL, error);
-    query_bind_integer(query, ":series", series);
-    query_bind_text(query, ":hash", source_hash);
-    return records_collect(store, "value", query, error);
+#define VALUES_OF(points)                                                                                   \
+    "WITH tried AS (SELECT e.key AS name, e.value, m.id, m.median_ms, m.resident_ms FROM " points " p"      \
+    "  JOIN measurements m ON m.id = p.measurement, json_each(p.params) e WHERE coalesce(p.source_hash, "   \
+    "'') = :hash)"                                                                                          \
+    "SELECT name, value, m.median_ms, m.low_ms, m.high_ms, m.samples_ms, r.resident_ms"                     \
+    "  FROM (SELECT name, value, id, min(median_ms) FROM tried GROUP BY 1, 2)"                              \
+    "  JOIN (SELECT name, value, min(resident_ms) AS resident_ms FROM tried GROUP BY 1, 2) r USING (name, " \
+    "value)"                                                                                                \
+    "  JOIN measurements m USING (id) ORDER BY name, m.median_ms"
+    return ask_of_points(store, series, ON_POINTS(VALUES_OF), "value", source_hash, error);
 }
 
 cJSON *series_versions(struct store *store, int64_t series, const struct filter *filter, struct error *error)

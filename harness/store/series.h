@@ -13,18 +13,22 @@ enum series_preference { MOST_POINTS, MOST_RUNS };
 cJSON *series_main(struct store *store, const struct filter *filter, enum series_preference preference,
                    struct error *error);
 
-/* The `limit` series that match and were measured last, and the workloads of all that match. */
+/* The `limit` series (-1 for all) that match and were measured last, and the workloads of all that match. */
 cJSON *series_latest(struct store *store, const struct filter *filter, int64_t limit, struct error *error);
 cJSON *series_workloads(struct store *store, const struct filter *filter, struct error *error);
 
-/* Of the latest measurement of each point, the fastest. Only one version of the sources counts: `source_hash`
+/* The latest measurement of each point, if it is ok. In a series with its workload's usual pattern, only
+ * those on that pattern count. */
+cJSON *series_points(struct store *store, const cJSON *series, struct error *error);
+
+/* The fastest of those. Only one version of the sources counts: `source_hash`
  * if the series has it, else the latest. *record is NULL if no point is ok. */
-bool series_best(struct store *store, int64_t series, const char *source_hash, cJSON **record,
+bool series_best(struct store *store, const cJSON *series, const char *source_hash, cJSON **record,
                  struct error *error);
 
 /* The fastest point with each "value" of each parameter "name". A parameter's are together, the best first.
  */
-cJSON *series_values(struct store *store, int64_t series, const char *source_hash, struct error *error);
+cJSON *series_values(struct store *store, const cJSON *series, const char *source_hash, struct error *error);
 
 /* Each "batch" that matches, by its "version" (of the commit and sources), and then the newest first. */
 cJSON *series_versions(struct store *store, int64_t series, const struct filter *filter, struct error *error);

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "harness/base/checkout.h"
 #include "harness/base/files.h"
 #include "harness/base/text.h"
 #include "harness/store/migrations.h"
@@ -14,23 +15,6 @@
 
 /* A locked log is reported soon while nothing is at stake. Later, a result is worth a long wait. */
 enum { BUSY_LIMIT_MS = 5000, WRITER_BUSY_LIMIT_MS = 600000 };
-
-/* The program is at build/harness in a checkout, or one level deeper in a test build. */
-static bool find_in_checkout(char path[PATH_MAX])
-{
-    char directory[PATH_MAX];
-    if (!realpath("/proc/self/exe", directory))
-        return false;
-    for (int level = 0; level < 3 && strrchr(directory, '/'); level++) {
-        *strrchr(directory, '/') = '\0';
-        text_format(path, PATH_MAX, "%s/kernels/prelude.h", directory);
-        if (access(path, F_OK) == 0) {
-            text_format(path, PATH_MAX, "%s/results/results.db", directory);
-            return true;
-        }
-    }
-    return false;
-}
 
 static bool choose_path(const char *given, char path[PATH_MAX], struct error *error)
 {
@@ -45,9 +29,9 @@ static bool choose_path(const char *given, char path[PATH_MAX], struct error *er
                     given);
         return true;
     }
-    if (find_in_checkout(path))
-        return true;
-    if (directory_of_user(path, "XDG_DATA_HOME", ".local/share"))
+    if (checkout_find(path))
+        text_append(path, PATH_MAX, "/results/results.db");
+    else if (directory_of_user(path, "XDG_DATA_HOME", ".local/share"))
         text_append(path, PATH_MAX, "/results.db");
     else
         path[0] = '\0'; /* no such file exists, so it reads as an empty log */

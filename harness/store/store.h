@@ -9,7 +9,7 @@
 struct store {
     sqlite3 *db;
     char path[PATH_MAX];
-    sqlite3_stmt *kept[8]; /* by store_keep */
+    sqlite3_stmt *kept[16]; /* by store_keep */
     bool is_copy; /* a temporary database stands in for a log that is missing, or old and not to be changed */
 };
 

@@ -69,10 +69,24 @@ interrupt() {
     [ "$(rows)" -eq 4 ]
 }
 
+@test "each of several interrupted sweeps resumes one" {
+    sweep=("$FAST" --variant reference --spectra 1,2 --sample-seconds 0.001)
+    for _ in 1 2 3 4 5 6 7 8; do "${sweep[@]}" >out; done
+    sqlite3 log.db "UPDATE runs SET finished_at = NULL; DELETE FROM measurements WHERE json_extract(shape, '$.spectra') = 2"
+    pids=()
+    for n in 1 2 3 4; do "${sweep[@]}" >"out.$n" & pids+=($!); done
+    wait "${pids[@]}"
+    for _ in 5 6 7 8; do "${sweep[@]}" >out; done
+    [ "$(sqlite3 log.db 'SELECT count(*), count(finished_at) FROM runs')" = '8|8' ]
+    [ "$(rows)" -eq 16 ]
+}
+
 @test "--fresh starts again" {
     interrupt
     exits 0 harness "${SWEEP[@]}" --fresh
     [ "$(rows)" -eq 3 ]
+    exits 0 harness "${SWEEP[@]}"
+    [ "$(rows)" -eq 5 ]
 }
 
 @test "a sweep whose source changed starts again" {

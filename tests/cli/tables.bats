@@ -97,3 +97,20 @@ row() {
     exits 0 harness plot -o pictures
     grep -q 'FPGA: 45000, off the scale' pictures/*-history.svg
 }
+
+@test "times on other patterns are kept apart, and never displace those on the usual one" {
+    load ../logs
+    {
+        made_row a c 01 v0.1 64 2 '.pattern = "noise"' && made_row a c 01 v0.1 128 3 '.pattern = "noise"'
+        made_row b c 02 v0.1 64 1 '.pattern = "zeros"' && made_row b c 02 v0.1 128 0.5 '.pattern = "zeros"'
+    } | harness import -
+    exits 0 harness best --json
+    holds 'map([.pattern, .median_ms]) == [["noise", 2], ["zeros", 0.5]]'
+    harness best | grep -E 'zeros +\| block_size=128'
+    [ "$(harness best --format flags)" = -DBLOCK_SIZE=64 ]
+    [ "$(harness best --format flags --pattern zeros)" = -DBLOCK_SIZE=128 ]
+    for command in table 'table --view stages' 'explain v0.1'; do
+        exits 0 harness $command --json
+        holds '.[0].median_ms == 2'
+    done
+}

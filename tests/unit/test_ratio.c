@@ -98,7 +98,25 @@ static void repeats_cover_drift(void **state)
 {
     (void)state;
     for (int repeats = 2; repeats <= 8; repeats += 3)
-        assert_in_range(count_covered(repeats, 20, 0.1), 930, 975);
+        assert_in_range(count_covered(repeats, 20, 0.1), 930, repeats == 2 ? 990 : 975);
+}
+
+static void quiet_repeats_do_not_vouch_for_noisy_ones(void **state)
+{
+    (void)state;
+    static const int counts[][2] = {{8, 2}, {8, 3}, {8, 5}, {4, 4}, {8, 8}, {3, 8}};
+    struct random random = {.key = 3};
+    for (size_t c = 0; c < COUNT_OF(counts); c++) {
+        int covered = 0;
+        for (int trial = 0; trial < 4000; trial++) {
+            struct estimate estimates[2] = {0};
+            for (int side = 0; side < 2; side++)
+                for (int i = 0; i < counts[c][side]; i++)
+                    estimate_add(&estimates[side], noise(&random, side ? 0.1 : 0.01), NAN, NAN, 0);
+            covered += covers(ratio_of_estimates(&estimates[0], &estimates[1]), 1);
+        }
+        assert_in_range(covered, 3750, 3920);
+    }
 }
 
 int main(void)
@@ -109,6 +127,7 @@ int main(void)
         cmocka_unit_test(pairs_cancel_drift),
         cmocka_unit_test(single_measurements_cover_their_own_noise),
         cmocka_unit_test(repeats_cover_drift),
+        cmocka_unit_test(quiet_repeats_do_not_vouch_for_noisy_ones),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,10 +20,11 @@ static bool print_table(const cJSON *winners, FILE *stream, struct error *error)
 static const struct {
     const char *name;
     bool (*print)(const cJSON *winners, FILE *stream, struct error *error);
-} FORMATS[] = {{"table", print_table},
-               {"json", print_json},
-               {"flags", winners_print_flags},
-               {"header", winners_print_header}};
+    bool is_for_compilers;
+} FORMATS[] = {{"table", print_table, false},
+               {"json", print_json, false},
+               {"flags", winners_print_flags, true},
+               {"header", winners_print_header, true}};
 
 static bool best(const struct invocation *invocation, struct error *error)
 {
@@ -41,6 +42,8 @@ static bool best(const struct invocation *invocation, struct error *error)
     struct store *store = store_open(option_text(invocation, "db"), STORE_READ, error);
     cJSON *records = store ? measurements_latest(store, &filter, error) : NULL,
           *winners = records ? winners_find(records, objective) : NULL;
+    if (winners && FORMATS[f].is_for_compilers)
+        winners_prefer_usual_pattern(winners);
     bool ok = records && (winners || FAIL_MEMORY(error)) &&
               (winners->child || objective.kind != OBJECTIVE_METRIC ||
                FAIL(error, ERROR_INPUT,

@@ -39,12 +39,10 @@ static bool diff_logged(const struct invocation *invocation, double threshold, s
         !option_integer(invocation, "limit", 0, INT32_MAX, &request.limit, error) ||
         !flags_filter(invocation, &request.filter, error))
         return false;
-    struct store *store = store_open(option_text(invocation, "db"), STORE_READ, error);
-    bool ok = store && selection_find(store, invocation->operands[0], &request.sides[0], error) &&
-              selection_find(store, invocation->operands[1], &request.sides[1], error) &&
-              diff_run(store, &request, diff_display_row, display, error);
-    store_close(store);
-    return ok;
+    struct store *store = display->store = store_open(option_text(invocation, "db"), STORE_READ, error);
+    return store && selection_find(store, invocation->operands[0], &request.sides[0], error) &&
+           selection_find(store, invocation->operands[1], &request.sides[1], error) &&
+           diff_run(store, &request, diff_display_row, display, error);
 }
 
 /* "NAME=VALUE,...": each name is a dimension or a parameter. */
@@ -158,13 +156,15 @@ static bool judge(const cJSON *summary, bool may_fail, struct error *error)
 
 static bool diff(const struct invocation *invocation, struct error *error)
 {
-    struct diff_display display = {.is_json = option_is_given(invocation, "json")};
+    struct diff_display display = {.is_json = option_is_given(invocation, "json"),
+                                   .shows_all = text_equal(option_text(invocation, "limit"), "0")};
     double threshold = 0;
     bool ok = read_threshold(invocation, &threshold, error) &&
               (option_is_given(invocation, "live") ? diff_live : diff_logged)(invocation, threshold, &display,
                                                                               error) &&
               judge(display.summary, option_is_given(invocation, "fail-slower"), error);
     diff_display_clear(&display);
+    store_close(display.store);
     return ok;
 }
 

@@ -5,7 +5,7 @@
 
 static bool write_lines(struct store *store, const struct filter *filter, FILE *stream, struct error *error)
 {
-    return filter_narrows_series(filter)
+    return filter_narrows_series(filter) || filter->pattern
                ? measurements_visit(store, filter, (record_visitor *[]){record_print, NULL}, stream, error)
                : store_export(store, stream, error);
 }

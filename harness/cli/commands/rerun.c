@@ -114,7 +114,7 @@ static bool print_changes(const struct repeat *rerun, cJSON *now, struct error *
             text_format(text, sizeof text, "was \"%s\", is \"%s\"", json_text(change, "then"),
                         json_text(change, "now"));
             print_field(label, text);
-            fputs(json_text(change, "diff"), stdout);
+            print_lines(json_text(change, "diff"), INT_MAX);
         }
     }
     cJSON_Delete(changes);
