@@ -2,6 +2,62 @@
 
 #include <string.h>
 
+const char *const xengine_layout_names[] = {"time,input,channel",
+                                            "time,channel,input",
+                                            "channel,input,time",
+                                            "input,channel,time",
+                                            "channel,input,time,pol",
+                                            "input,channel,time,pol",
+                                            NULL};
+const char *const xengine_order_names[] = {"upper", "xgpu", NULL};
+
+void xengine_relayout(const struct xengine_shape *shape, const uint8_t *input, enum xengine_layout layout,
+                      uint8_t *output)
+{
+    enum { BLOCK = 32 }; /* along each axis, so that both sides use whole sectors */
+    struct xengine_shape size = *shape;
+    const struct xengine_strides from = xengine_strides(&size);
+    size.layout = layout;
+    const struct xengine_strides to = xengine_strides(&size);
+#pragma omp parallel for collapse(3) firstprivate(size, from, to)
+    for (int64_t start = 0; start < size.spectra; start += BLOCK)
+        for (int64_t first = 0; first < size.channels; first += BLOCK)
+            for (int64_t antenna = 0; antenna < size.antennas; antenna++)
+                for (int64_t spectrum = start; spectrum < min_i64(start + BLOCK, size.spectra); spectrum++)
+                    for (int64_t channel = first; channel < min_i64(first + BLOCK, size.channels);
+                         channel++) {
+                        int64_t source = xengine_index_by(&from, spectrum, antenna, channel),
+                                target = xengine_index_by(&to, spectrum, antenna, channel);
+                        if (size.bits == 4)
+                            output[target] = input[source];
+                        else
+                            memcpy(output + 2 * target, input + 2 * source, 2);
+                    }
+}
+
+static void put_visibility(const struct xengine_shape *shape, void *output, int64_t index, int64_t re,
+                           int64_t im)
+{
+    if (shape->has_narrow_sums)
+        memcpy((int32_t *)output + index, (int32_t[]){(int32_t)re, (int32_t)im}, 2 * sizeof(int32_t));
+    else
+        memcpy((int64_t *)output + index, (int64_t[]){re, im}, 2 * sizeof(int64_t));
+}
+
+void xengine_reorder(const struct xengine_shape *shape, const int64_t *upper, void *output)
+{
+    for (int64_t channel = 0; channel < shape->channels; channel++)
+        for (int64_t i = 0; i < shape->antennas; i++)
+            for (int64_t j = i; j < shape->antennas; j++, upper += 2) {
+                if (xengine_has_visibility(shape, i, j))
+                    put_visibility(shape, output, xengine_visibility_index(shape, channel, i, j), upper[0],
+                                   upper[1]);
+                if (i != j && xengine_has_visibility(shape, j, i))
+                    put_visibility(shape, output, xengine_visibility_index(shape, channel, j, i), upper[0],
+                                   -upper[1]);
+            }
+}
+
 static inline void add_product(int64_t visibility[2], struct xengine_sample a, struct xengine_sample b)
 {
     visibility[0] += a.re * b.re + a.im * b.im;
@@ -12,15 +68,19 @@ void xengine_reference(const struct xengine_shape *shape, const uint8_t *input, 
                        int64_t count, int64_t *output)
 {
     const struct xengine_shape size = *shape;
+    const struct xengine_strides strides = xengine_strides(shape);
     output += 2 * first_channel * xengine_baselines(&size);
     memset(output, 0, (size_t)(2 * count * xengine_baselines(&size)) * sizeof *output);
     for (int64_t spectrum = 0; spectrum < size.spectra; spectrum++) {
         int64_t *visibility = output;
         for (int64_t channel = first_channel; channel < first_channel + count; channel++)
             for (int64_t i = 0; i < size.antennas; i++) {
-                struct xengine_sample a = xengine_sample_at(&size, input, spectrum, i, channel);
+                struct xengine_sample a =
+                    xengine_unpack(input, size.bits, xengine_index_by(&strides, spectrum, i, channel));
                 for (int64_t j = i; j < size.antennas; j++, visibility += 2)
-                    add_product(visibility, a, xengine_sample_at(&size, input, spectrum, j, channel));
+                    add_product(
+                        visibility, a,
+                        xengine_unpack(input, size.bits, xengine_index_by(&strides, spectrum, j, channel)));
             }
     }
 }

@@ -21,7 +21,8 @@ struct decoder *decoder_create(const struct description *description, const stru
         allocate(1, sizeof *decoder + (size_t)description->inputs * sizeof(int32_t), error);
     if (!decoder)
         return NULL;
-    decoder->shape = (struct xengine_shape){inputs->count, channels->count, 0, description->bits};
+    decoder->shape = (struct xengine_shape){
+        .antennas = inputs->count, .channels = channels->count, .spectra = 0, .bits = description->bits};
     decoder->channels = *channels;
     decoder->recoding = recoding_make(description->bits, description->encoding.code == CODE_OFFSET,
                                       description->encoding.real_nibble == NIBBLE_LOW);
@@ -51,8 +52,10 @@ void decoder_fold(struct decoder *decoder, int64_t span)
 struct xengine_shape decoder_folded_shape(const struct decoder *decoder, int64_t spectra)
 {
     const struct xengine_shape *shape = &decoder->shape;
-    return (struct xengine_shape){shape->antennas, shape->channels * decoder->fold,
-                                  divide_up(spectra, decoder->fold), shape->bits};
+    return (struct xengine_shape){.antennas = shape->antennas,
+                                  .channels = shape->channels * decoder->fold,
+                                  .spectra = divide_up(spectra, decoder->fold),
+                                  .bits = shape->bits};
 }
 
 void decoder_add_unfolded(const struct decoder *decoder, const int64_t *folded, int64_t *sums)

@@ -13,8 +13,13 @@ static const double LARGEST_BYTES = 1e14;
 
 struct xengine_shape xengine_shape_of(const struct values *shape)
 {
-    return (struct xengine_shape){values_get(shape, "antennas"), values_get(shape, "channels"),
-                                  values_get(shape, "spectra"), (int)values_get(shape, "bits")};
+    return (struct xengine_shape){.antennas = values_get(shape, "antennas"),
+                                  .channels = values_get(shape, "channels"),
+                                  .spectra = values_get(shape, "spectra"),
+                                  .bits = (int)values_get(shape, "bits"),
+                                  .layout = (enum xengine_layout)values_get_or(shape, "layout", 0),
+                                  .order = (enum xengine_order)values_get_or(shape, "order", 0),
+                                  .has_narrow_sums = values_get_or(shape, "sum_bits", 64) == 32};
 }
 
 int64_t xengine_integrations(const struct values *shape)

@@ -12,7 +12,8 @@ static char db_path[] = "/tmp/harness-choose-XXXXXX";
 
 static struct values shape_of(int64_t antennas, int64_t spectra)
 {
-    return xengine_shape_values(&(struct xengine_shape){antennas, 64, spectra, 4});
+    return xengine_shape_values(
+        &(struct xengine_shape){.antennas = antennas, .channels = 64, .spectra = spectra, .bits = 4});
 }
 
 /* Logs a point at block size 128 on opencl:0, after setting one member if `key` is given. */

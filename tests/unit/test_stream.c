@@ -44,11 +44,17 @@ static int64_t device_bytes(const char *name, struct xengine_shape shape)
 static void device_memory_does_not_grow_with_the_input(void **state)
 {
     (void)state;
-    assert_int_equal(device_bytes("v0.8", (struct xengine_shape){3, 64, 1000000, 4}),
-                     device_bytes("v0.8", (struct xengine_shape){3, 64, 10000000, 4}));
+    assert_int_equal(
+        device_bytes("v0.8",
+                     (struct xengine_shape){.antennas = 3, .channels = 64, .spectra = 1000000, .bits = 4}),
+        device_bytes("v0.8",
+                     (struct xengine_shape){.antennas = 3, .channels = 64, .spectra = 10000000, .bits = 4}));
     /* The second input is 524 GB, on a card of 86. */
-    assert_int_equal(device_bytes("v0.10", (struct xengine_shape){256, 256, 200000, 4}),
-                     device_bytes("v0.10", (struct xengine_shape){256, 256, 8000000, 4}));
+    assert_int_equal(
+        device_bytes("v0.10",
+                     (struct xengine_shape){.antennas = 256, .channels = 256, .spectra = 200000, .bits = 4}),
+        device_bytes("v0.10", (struct xengine_shape){
+                                  .antennas = 256, .channels = 256, .spectra = 8000000, .bits = 4}));
 }
 
 static void assert_declined(const char *name, struct xengine_shape shape, int cuda_arch, const char *reason)
@@ -64,10 +70,11 @@ static void assert_declined(const char *name, struct xengine_shape shape, int cu
 static void what_cannot_run_is_declined_with_the_reason(void **state)
 {
     (void)state;
-    struct xengine_shape small = {64, 4, 100, 4};
+    struct xengine_shape small = {.antennas = 64, .channels = 4, .spectra = 100, .bits = 4};
     assert_declined("v0.9", small, 75, "it needs sm_80 or later, and this card is sm_75");
     assert_declined("v0.10", small, 86, "it needs Hopper (sm_90), and this card is sm_86");
-    assert_declined("v0.10", (struct xengine_shape){4096, 1024, 100, 4}, 90,
+    assert_declined("v0.10",
+                    (struct xengine_shape){.antennas = 4096, .channels = 1024, .spectra = 100, .bits = 4}, 90,
                     "its output buffer needs 137 GB, and cuda:0 allows 85.9 GB");
 }
 

@@ -15,8 +15,10 @@ bool session_open(struct session *session, int64_t result_limit_mib, struct valu
     struct correlation *correlation = &session->correlation;
     int64_t span = correlation->integration_spectra,
             spectra = recording_estimate_spectra(correlation->recording);
-    session->whole = (struct xengine_shape){observation->inputs.count, observation->channels.count, spectra,
-                                            observation->description.bits};
+    session->whole = (struct xengine_shape){.antennas = observation->inputs.count,
+                                            .channels = observation->channels.count,
+                                            .spectra = spectra,
+                                            .bits = observation->description.bits};
     correlation->result_bytes = xengine_output_values(&session->whole) * (int64_t)sizeof(int64_t);
     if (correlation->result_bytes > result_limit_mib << 20)
         return FAIL(error, ERROR_INPUT,

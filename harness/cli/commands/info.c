@@ -12,8 +12,8 @@ static cJSON *describe(const struct recording *recording)
 {
     const struct description *its = recording_description(recording);
     struct recording_tally tally = recording_tally(recording);
-    struct values shape =
-        xengine_shape_values(&(struct xengine_shape){its->inputs, its->channels, tally.spectra, its->bits});
+    struct values shape = xengine_shape_values(&(struct xengine_shape){
+        .antennas = its->inputs, .channels = its->channels, .spectra = tally.spectra, .bits = its->bits});
     cJSON *line = cJSON_CreateObject();
     cJSON_AddStringToObject(line, "kind", "recording");
     cJSON_AddStringToObject(line, "format", its->format->name);
