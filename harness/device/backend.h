@@ -20,7 +20,6 @@ struct backend_calls {
     void *(*pin)(struct device *device, int64_t whole_bytes,
                  void **handle); /* NULL if there is no such kind */
     void (*unpin)(struct device *device, void *whole, void *handle);
-    bool (*holds)(struct device *device, uint64_t address); /* optional */
     struct kernel *(*compile)(struct device *device, const struct build *build);
     void (*free_kernel)(struct device *device, struct kernel *kernel);
     void (*resources)(struct device *device, struct kernel *kernel, struct resources *resources);
@@ -38,6 +37,7 @@ struct backend_calls {
     void (*launch)(struct device *device, int stream, struct kernel *kernel, const struct geometry *geometry,
                    const struct argument *arguments, int argument_count);
     void *(*native_stream)(struct device *device, int stream);
+    void (*adopt_stream)(struct device *device, int stream, void *const *native); /* optional */
     void (*record)(struct device *device, int stream, int event);
     void (*stream_wait)(struct device *device, int stream, int event);
     void (*host_wait)(struct device *device, int event);

@@ -10,6 +10,7 @@ struct state {
     CUcontext context;
     CUstream streams[DEVICE_STREAMS];
     bool is_busy[DEVICE_STREAMS];
+    void *const *adopted[DEVICE_STREAMS];
     CUevent events[DEVICE_EVENTS];
 };
 
@@ -35,6 +36,8 @@ static struct state *enter(struct device *device)
 static CUstream use_stream(struct device *device, int stream)
 {
     struct state *state = enter(device);
+    if (state->adopted[stream])
+        return *state->adopted[stream];
     state->is_busy[stream] = true;
     return state->streams[stream];
 }
@@ -100,12 +103,6 @@ static void cuda_unpin(struct device *device, void *whole, void *handle)
     (void)handle;
     enter(device);
     cuda.cuMemFreeHost(whole);
-}
-
-static bool cuda_holds(struct device *device, uint64_t address)
-{
-    enter(device);
-    return cuda.cuMemGetAddressRange(NULL, NULL, address) == CUDA_SUCCESS;
 }
 
 static struct kernel *cuda_compile_kernel(struct device *device, const struct build *build)
@@ -192,8 +189,8 @@ static void cuda_copy(struct device *device, int stream, const struct buffer *to
                       const struct buffer *from, size_t from_offset, size_t size_bytes)
 {
     check(device,
-          cuda.cuMemcpyDtoDAsync(address_of(to, to_offset), address_of(from, from_offset), size_bytes,
-                                 use_stream(device, stream)),
+          cuda.cuMemcpyAsync(address_of(to, to_offset), address_of(from, from_offset), size_bytes,
+                             use_stream(device, stream)),
           "copy");
 }
 
@@ -230,6 +227,12 @@ static void cuda_launch(struct device *device, int stream, struct kernel *kernel
 static void *cuda_native_stream(struct device *device, int stream)
 {
     return use_stream(device, stream);
+}
+
+static void cuda_adopt_stream(struct device *device, int stream, void *const *native)
+{
+    struct state *state = device->state;
+    state->adopted[stream] = native;
 }
 
 static void cuda_record(struct device *device, int stream, int event)
@@ -275,7 +278,6 @@ const struct backend_calls cuda_calls = {
     .free = cuda_free,
     .pin = cuda_pin,
     .unpin = cuda_unpin,
-    .holds = cuda_holds,
     .compile = cuda_compile_kernel,
     .free_kernel = cuda_free_kernel,
     .resources = cuda_resources,
@@ -287,6 +289,7 @@ const struct backend_calls cuda_calls = {
     .fill = cuda_fill,
     .launch = cuda_launch,
     .native_stream = cuda_native_stream,
+    .adopt_stream = cuda_adopt_stream,
     .record = cuda_record,
     .stream_wait = cuda_stream_wait,
     .host_wait = cuda_host_wait,

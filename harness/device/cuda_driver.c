@@ -6,11 +6,13 @@
 
 #include "harness/base/text.h"
 #include "harness/device/cuda_target.h"
+#include "harness/device/device.h"
 
 #define SYMBOL(name) LIBRARY_SYMBOL(cuda, name)
 
 struct cuda_driver cuda;
 static struct error load_failure;
+static bool is_loaded;
 static bool is_broken; /* there is a driver, so most likely a card, but it does not start */
 
 bool cuda_check(CUresult result, const char *action, struct error *error)
@@ -37,19 +39,51 @@ static void start(void)
                     : "see what nvidia-smi says, and restart after a driver update");
 }
 
-static void load(void)
+static void load_table(void)
 {
     static const char *const names[] = {"libcuda.so.1", NULL};
     const struct library_symbol symbols[] = {CUDA_FUNCTIONS(SYMBOL)};
-    if (library_load(names, symbols, COUNT_OF(symbols), &load_failure)) {
+    is_loaded = library_load(names, symbols, COUNT_OF(symbols), &load_failure);
+    library_load(names, &(struct library_symbol){"cuFuncGetParamInfo", &cuda.parameter_info}, 1,
+                 &(struct error){0});
+}
+
+/* Loading the driver's functions does not start it. */
+static bool has_table(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_table);
+    return is_loaded;
+}
+
+static void load(void)
+{
+    if (has_table()) {
         start();
     } else {
         is_broken = cuda.cuInit != NULL;
         text_append(load_failure.message, sizeof load_failure.message,
                     "; a card needs NVIDIA's driver, 520 or later");
     }
-    library_load(names, &(struct library_symbol){"cuFuncGetParamInfo", &cuda.parameter_info}, 1,
-                 &(struct error){0});
+}
+
+struct memory_place device_locate(const void *address)
+{
+    CUpointer_attribute asked[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED,
+                                   CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
+                                   CU_POINTER_ATTRIBUTE_RANGE_SIZE};
+    unsigned type = 0, is_managed = 0;
+    int card = 0;
+    CUdeviceptr first = 0, at = (uintptr_t)address;
+    size_t size_bytes = 0;
+    void *answers[] = {&type, &is_managed, &card, &first, &size_bytes};
+    if (!has_table() || cuda.cuPointerGetAttributes(COUNT_OF(asked), asked, answers, at) != CUDA_SUCCESS ||
+        type == 0)
+        return (struct memory_place){.kind = PLACE_PAGEABLE};
+    return (struct memory_place){is_managed                   ? PLACE_MANAGED
+                                 : type == CU_MEMORYTYPE_HOST ? PLACE_PINNED
+                                                              : PLACE_CARD,
+                                 card, (int64_t)(first + size_bytes - at)};
 }
 
 static int attribute(CUdevice card, CUdevice_attribute which)

@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "harness/base/text.h"
 #include "harness/device/backend.h"
@@ -12,8 +13,7 @@ static bool is_healthy(const struct device *device)
     return device->failure.kind == ERROR_NONE;
 }
 
-/* Hands any failure to the caller. */
-static bool report(struct device *device, struct error *error)
+bool device_report(struct device *device, struct error *error)
 {
     if (is_healthy(device))
         return true;
@@ -30,7 +30,7 @@ struct device *device_create(const struct device_info *info, struct error *error
     device->info = *info;
     device->calls = backend_calls_of(info->backend);
     device->calls->open(device);
-    if (report(device, error))
+    if (device_report(device, error))
         return device;
     error_prefix(error, "cannot open %s", info->id);
     device_destroy(device);
@@ -53,7 +53,7 @@ bool device_allocate(struct device *device, int64_t size_bytes, struct buffer *b
 {
     *buffer = (struct buffer){.size_bytes = size_bytes};
     device->calls->allocate(device, size_bytes + 2 * GUARD_BYTES, buffer);
-    if (report(device, error))
+    if (device_report(device, error))
         return true;
     error_prefix(error, "cannot allocate %s on %s", text_bytes((double)size_bytes).text, device->info.id);
     device_free(device, buffer);
@@ -67,6 +67,14 @@ void device_free(struct device *device, struct buffer *buffer)
     *buffer = (struct buffer){0};
 }
 
+bool device_reserve(struct device *device, int64_t size_bytes, struct buffer *buffer, struct error *error)
+{
+    if (size_bytes <= buffer->size_bytes)
+        return true;
+    device_free(device, buffer);
+    return device_allocate(device, size_bytes, buffer, error);
+}
+
 bool device_allocate_host(struct device *device, int64_t size_bytes, bool is_pinned,
                           struct host_memory *memory, struct error *error)
 {
@@ -78,7 +86,7 @@ bool device_allocate_host(struct device *device, int64_t size_bytes, bool is_pin
         memory->data = whole + GUARD_BYTES;
         return true;
     }
-    if (report(device, error))
+    if (device_report(device, error))
         FAIL_MEMORY(error);
     error_prefix(error, "cannot allocate %s on the host", text_bytes((double)size_bytes).text);
     return false;
@@ -93,11 +101,20 @@ void device_free_host(struct device *device, struct host_memory *memory)
     *memory = (struct host_memory){0};
 }
 
-bool device_borrow(struct device *device, const void *address, int64_t size_bytes, struct buffer *buffer)
+struct buffer device_borrow(const void *address, int64_t size_bytes)
 {
-    *buffer = (struct buffer){.size_bytes = size_bytes, .address = (uintptr_t)address};
-    return device->calls->holds && device->calls->holds(device, buffer->address) &&
-           device->calls->holds(device, buffer->address + (uint64_t)size_bytes - 1);
+    return (struct buffer){.size_bytes = size_bytes,
+                           .address = (uintptr_t)address,
+                           .whole = (char *)address - GUARD_BYTES,
+                           .inner = (void *)address};
+}
+
+void *device_pointer(const struct buffer *buffer)
+{
+    void *pointer = buffer->inner;
+    if (buffer->address)
+        memcpy(&pointer, &buffer->address, sizeof pointer);
+    return pointer;
 }
 
 bool device_build_ahead(const struct device_info *info, const struct build *build, struct error *error)
@@ -120,7 +137,7 @@ struct kernel *device_compile(struct device *device, const char *source, const c
 struct kernel *device_build(struct device *device, const struct build *build, struct error *error)
 {
     struct kernel *kernel = device->calls->compile(device, build);
-    if (report(device, error))
+    if (device_report(device, error))
         return kernel;
     device_free_kernel(device, kernel);
     return NULL;
@@ -209,6 +226,12 @@ void *device_native_stream(struct device *device, int stream)
     return device->calls->native_stream ? device->calls->native_stream(device, stream) : NULL;
 }
 
+void device_adopt_stream(struct device *device, int stream, void *const *native)
+{
+    if (device->calls->adopt_stream)
+        device->calls->adopt_stream(device, stream, native);
+}
+
 void device_record(struct device *device, int stream, int event)
 {
     assert(event < DEVICE_EVENTS);
@@ -236,5 +259,5 @@ double device_elapsed_ms(struct device *device, int first_event, int second_even
 bool device_finish(struct device *device, struct error *error)
 {
     device->calls->finish(device);
-    return report(device, error);
+    return device_report(device, error);
 }

@@ -74,12 +74,28 @@ const struct device_info *device_describe(const struct device *device);
 
 bool device_allocate(struct device *device, int64_t size_bytes, struct buffer *buffer, struct error *error);
 void device_free(struct device *device, struct buffer *buffer);
+
+/* Allocates unless the buffer, which may be empty, is large enough. Freeing waits for the work that uses it.
+ */
+bool device_reserve(struct device *device, int64_t size_bytes, struct buffer *buffer, struct error *error);
+
 bool device_allocate_host(struct device *device, int64_t size_bytes, bool is_pinned,
                           struct host_memory *memory, struct error *error);
 void device_free_host(struct device *device, struct host_memory *memory);
 
-/* Someone else's CUDA memory as a buffer, which has no guards and is not freed. False if it is not that. */
-bool device_borrow(struct device *device, const void *address, int64_t size_bytes, struct buffer *buffer);
+/* What CUDA knows of some memory. Asking does not start CUDA: until something has, all memory is pageable. */
+struct memory_place {
+    enum { PLACE_PAGEABLE, PLACE_PINNED, PLACE_MANAGED, PLACE_CARD } kind;
+    int card;           /* the N of cuda:N */
+    int64_t room_bytes; /* from the address to the end of its allocation, unless it is pageable */
+};
+struct memory_place device_locate(const void *address);
+
+/* Someone else's memory as a buffer of a CUDA device or the host. It has no guards, and is not freed. */
+struct buffer device_borrow(const void *address, int64_t size_bytes);
+
+/* The other way: a buffer's address, for someone else. */
+void *device_pointer(const struct buffer *buffer);
 
 /* Compiles self-contained source. On failure the error holds the compiler's log. */
 struct kernel *device_compile(struct device *device, const char *source, const char *entry,
@@ -109,6 +125,10 @@ void device_launch(struct device *device, int stream, struct kernel *kernel, con
 /* The driver's own handle (a CUstream or a cl_command_queue), for a library that queues work itself. */
 void *device_native_stream(struct device *device, int stream);
 
+/* CUDA only. Work for `stream` goes to someone else's CUstream, *native, until a call with NULL.
+ * device_finish does not wait for that stream. */
+void device_adopt_stream(struct device *device, int stream, void *const *native);
+
 /* Events are numbered. Recording one again replaces it. */
 void device_record(struct device *device, int stream, int event);
 void device_stream_wait(struct device *device, int stream, int event);
@@ -117,5 +137,7 @@ void device_host_wait(struct device *device, int event);
 /* The device's time between two events that have happened. */
 double device_elapsed_ms(struct device *device, int first_event, int second_event);
 
-/* Waits for all streams. It reports the first failure since the previous call, and forgets it. */
+/* Reports the first failure since the previous report, and forgets it. device_finish first waits for all
+ * streams. */
+bool device_report(struct device *device, struct error *error);
 bool device_finish(struct device *device, struct error *error);

@@ -28,3 +28,9 @@ bool device_imagine_cuda(const char *architecture, struct device_info *info, str
     (void)architecture, (void)info;
     return explain(error);
 }
+
+struct memory_place device_locate(const void *address)
+{
+    (void)address;
+    return (struct memory_place){.kind = PLACE_PAGEABLE};
+}

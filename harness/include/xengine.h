@@ -4,6 +4,7 @@
  *               at 8 bits it is two bytes, the real part first. Parts are two's complement.
  * Visibilities: int64_t [channel][baseline][re, im], V(i,j) = the sum over spectra of x_i conj(x_j), with the
  *               inputs * (inputs + 1) / 2 baselines in the order (0,0), (0,1), ... (1,1), ...
+ * The options "layout", "order" and "sum_bits" give other forms of both.
  *
  * No function prints or exits. One thread at a time may use a handle; separate handles are independent. */
 #ifndef XENGINE_H
@@ -22,21 +23,30 @@ enum { XENGINE_OK = 0, XENGINE_BAD_ARGUMENT = 2, XENGINE_SYSTEM = 3 };
 
 typedef struct xengine xengine;
 
-/* `device` is "cuda:N", "opencl:N", "cpu", or "auto" or NULL for the best. `options` is NULL, or texts ended
- * by NULL: "variant=NAME", "db=FILE" (the log to choose from), "spectra=N" (how many are correlated at a
- * time), or "PARAMETER=N" for a parameter of the variant. On failure *engine is NULL. */
+/* `device` is "cuda:N", "opencl:N", "cpu", or "auto" or NULL for the best. On failure *engine is NULL.
+ * `options` is NULL, or texts ended by NULL:
+ *   layout=AXES   the samples' axes, slowest first: "time,input,channel", "time,channel,input",
+ *                 "channel,input,time" or "input,channel,time". The last two may end in ",pol", for inputs 2k
+ * and 2k + 1 interleaved. In them, the samples of each call are a whole array of their own length. order=xgpu
+ * visibilities as [channel][station a][station b <= a][pol of a][pol of b][re, im] sum_bits=32   visibilities
+ * of int32_t. A push that could overflow them is refused. spectra=N     the most that are correlated at a
+ * time db=FILE       the log to choose the variant from variant=NAME, or PARAMETER=N for a parameter of the
+ * variant */
 int xengine_create(xengine **engine, int64_t inputs, int64_t channels, int bits, const char *device,
                    const char *const *options);
 
-/* It accepts NULL. */
+/* It accepts NULL. It waits for work that has begun, and drops submitted integrations that have not. */
 void xengine_destroy(xengine *engine);
 
-/* Adds any number of spectra from host memory, which is free for reuse on return. */
+/* Adds any number of spectra from host memory, which is free for reuse on return. Pinned memory is fastest.
+ */
 int xengine_push(xengine *engine, const void *samples, int64_t spectra);
 
-/* Lends room for *spectra spectra, at least one, until the next call. Pushing from *samples copies nothing.
- */
+/* Lends pinned room for *spectra spectra, at least one, until the next call. */
 int xengine_buffer(xengine *engine, void **samples, int64_t *spectra);
+
+/* Pinned host memory, for samples or visibilities. It lasts as long as the handle. */
+int xengine_allocate(xengine *engine, int64_t size_bytes, void **memory);
 
 /* Like xengine_push, from memory of the handle's CUDA device, in its primary context. Work that writes the
  * samples must have finished. On "cpu" it is xengine_push; OpenCL devices refuse it. */
@@ -45,6 +55,36 @@ int xengine_push_device(xengine *engine, const void *samples, int64_t spectra);
 /* Writes the sum of all spectra pushed since the last read, and starts a new sum. `count` is the number of
  * int64_t, channels * inputs * (inputs + 1). Unless it is NULL, *spectra is set to how many were summed. */
 int xengine_read(xengine *engine, int64_t *visibilities, int64_t count, int64_t *spectra);
+
+/* The same for any form of visibilities. Here and below, `size_bytes` must be xengine_visibility_bytes. */
+int xengine_read_bytes(xengine *engine, void *visibilities, int64_t size_bytes, int64_t *spectra);
+int64_t xengine_visibility_bytes(const xengine *engine);
+
+/* On the caller's stream. These queue their work on `stream`, a cudaStream_t or CUstream of the handle's
+ * card, and return. Memory is that card's, or pinned, and must stay as it is until the stream has passed the
+ * call. A handle's calls take effect in order, whatever their streams. On "cpu" they take host memory, and
+ * are done on return. */
+int xengine_push_async(xengine *engine, const void *samples, int64_t spectra, void *stream);
+int xengine_read_async(xengine *engine, void *visibilities, int64_t size_bytes, int64_t *spectra,
+                       void *stream);
+
+/* One whole integration, apart from the pushed sum. The kernels write straight into the visibilities, which
+ * are on the card and aligned to 16 bytes. Samples that are so too are read where they lie. */
+int xengine_correlate_async(xengine *engine, const void *samples, int64_t spectra, void *visibilities,
+                            int64_t size_bytes, void *stream);
+
+/* A queue of whole integrations in host memory, apart from the pushed sum. xengine_submit returns at once,
+ * and the handle's own threads do the work. Both buffers are theirs until xengine_wait has given back the
+ * visibilities. With "variant=hybrid" the host correlates some of the integrations while the card does the
+ * others. */
+int xengine_submit(xengine *engine, const void *samples, int64_t spectra, void *visibilities,
+                   int64_t size_bytes);
+
+/* Waits for the oldest integration in the queue. Unless it is NULL, *visibilities is set to that one's. */
+int xengine_wait(xengine *engine, void **visibilities);
+
+/* How many times xengine_wait would now return at once. */
+int64_t xengine_ready(xengine *engine);
 
 /* The variant and the device, as text that lasts as long as the handle. */
 const char *xengine_describe(const xengine *engine);

@@ -7,17 +7,9 @@
 #include "harness/plan/plan.h"
 #include "harness/store/results.h"
 
-static bool is_automatic(const char *name)
+bool choice_is_automatic(const char *name)
 {
     return !name || text_equal(name, "auto");
-}
-
-static bool can_run_resident(const struct plan *plan)
-{
-    int held_inputs = 0;
-    for (int i = 0; i < plan->buffer_count; i++)
-        held_inputs += plan->buffers[i].input_port != NO_PORT;
-    return !plan->is_streamed && held_inputs == plan->footprint.input_count;
 }
 
 /* Fills in the choice, and says whether its variant takes this shape on its device. */
@@ -36,38 +28,62 @@ static bool try_point(const struct choice_request *request, const char *variant,
     json_set(object, "shape", values_to_json(&request->shape));
     json_set(object, "params", merged);
     bool ok = point_from_json(&choice->point, object, error) &&
-              device_find(is_automatic(request->device_id) ? "auto" : request->device_id,
+              device_find(choice_is_automatic(request->device_id) ? "auto" : request->device_id,
                           choice->point.variant->backends, &choice->device, error);
     cJSON_Delete(object);
 
-    struct plan *plan = ok ? plan_for_point(&choice->point, &choice->device, error) : NULL;
+    struct plan_use use = {.is_resident = request->is_resident};
+    struct plan *plan = ok ? plan_for_use(&choice->point, &choice->device, use, error) : NULL;
     ok = plan && (!plan->is_declined ||
                   FAIL(error, ERROR_INPUT, "%s cannot run this: %s", variant, plan->failure.message));
-    ok = ok && (!request->needs_resident || can_run_resident(plan) ||
-                FAIL(error, ERROR_INPUT, "%s cannot take this shape from device memory", variant));
+    ok = ok && !(use.is_resident && plan->is_streamed && choice_is_automatic(request->variant));
     plan_destroy(plan);
     return ok;
 }
 
+/* A resident caller runs one integration at a time, so a stream of them says nothing of its speed. */
+static bool has_shape(const struct choice_request *request, const struct result *result)
+{
+    if (!request->is_resident)
+        return workload_shapes_agree(request->workload, &result->shape, &request->shape, true);
+    struct values shape = result->shape;
+    values_set(&shape, request->workload->length, values_get(&request->shape, request->workload->length));
+    return values_equal(&shape, &request->shape);
+}
+
 static bool is_candidate(const struct choice_request *request, const struct result *result)
 {
-    return result->is_best && !result->is_stale && result->variant &&
-           (is_automatic(request->variant) ? !result->variant->is_slow
-                                           : text_equal(result->name, request->variant)) &&
-           workload_shapes_agree(request->workload, &result->shape, &request->shape, true);
+    return (result->is_best || request->is_resident) && !result->is_stale && result->variant &&
+           (choice_is_automatic(request->variant) ? !result->variant->is_slow
+                                                  : text_equal(result->name, request->variant)) &&
+           has_shape(request, result);
+}
+
+/* NAN if it has none. */
+static double resident_rate(const struct result *result)
+{
+    return result->rate * result->median_ms / json_number(result->record, "resident_ms");
+}
+
+static bool is_faster(const struct choice_request *request, const struct result *a, const struct result *b)
+{
+    if (request->is_resident && !isnan(resident_rate(a)) && !isnan(resident_rate(b)))
+        return resident_rate(a) > resident_rate(b);
+    return a->rate > b->rate;
 }
 
 static void choose_from_log(const struct choice_request *request, const struct results *results,
                             struct choice *choice)
 {
     const char *length = request->workload->length;
-    double least_distance = INFINITY, best_rate = 0;
+    const struct result *best = NULL;
+    double least_distance = INFINITY;
     for (size_t i = 0; i < results->count; i++) {
         const struct result *result = &results->items[i];
         double distance = fabs(log((1.0 + (double)values_get_or(&result->shape, length, 0)) /
                                    (1.0 + (double)values_get_or(&request->shape, length, 0))));
-        bool is_better =
-            distance < least_distance || (distance == least_distance && result->rate > best_rate);
+        bool is_better = !best || distance < least_distance ||
+                         (distance == least_distance && is_faster(request, result, best));
         struct choice candidate = {.is_from_log = true};
         struct error declined;
         if (is_better && is_candidate(request, result) &&
@@ -76,7 +92,7 @@ static void choose_from_log(const struct choice_request *request, const struct r
             text_equal(backend_name(candidate.device.backend), json_text(result->record, "backend"))) {
             *choice = candidate;
             least_distance = distance;
-            best_rate = result->rate;
+            best = result;
         }
     }
 }
@@ -103,13 +119,13 @@ static bool choose_from_defaults(const struct choice_request *request, struct ch
     bool is_found = false;
     for (const cJSON *rule = rules ? rules->child : NULL; rule && !is_found; rule = rule->next) {
         const char *variant = json_text(rule, "variant");
-        is_found = (is_automatic(request->variant) || text_equal(variant, request->variant)) &&
+        is_found = (choice_is_automatic(request->variant) || text_equal(variant, request->variant)) &&
                    try_point(request, variant, json_member(rule, "params"), choice, error) &&
                    rule_fits(rule, &request->shape, &choice->device);
     }
     cJSON_Delete(rules);
-    return is_found ||
-           (!is_automatic(request->variant) && try_point(request, request->variant, NULL, choice, error));
+    return is_found || (!choice_is_automatic(request->variant) &&
+                        try_point(request, request->variant, NULL, choice, error));
 }
 
 bool choose_point(const struct choice_request *request, struct choice *choice, struct error *error)

@@ -10,7 +10,10 @@ struct choice_request {
     const char *device_id; /* NULL or "auto" for any */
     const char *db_path;   /* NULL for the default log */
     struct values params;  /* these overrule the chosen ones */
-    bool needs_resident;   /* only plans that hold each input whole on a device, and so can run resident */
+
+    /* The caller moves the data itself, and runs the kernels through plan/resident.h. The log's resident
+     * times then count, and a variant that must do its own copies is taken only by name. */
+    bool is_resident;
 };
 
 struct choice {
@@ -18,6 +21,9 @@ struct choice {
     struct device_info device;
     bool is_from_log;
 };
+
+/* True for NULL and "auto". */
+bool choice_is_automatic(const char *name);
 
 /* Takes the fastest point that the log has verified with today's sources, on a device that is present, at the
  * length nearest to this shape's. Without one it takes the first rule that fits in

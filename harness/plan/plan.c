@@ -61,6 +61,12 @@ static void check_memory(struct plan *plan)
 
 struct plan *plan_for_point(const struct point *point, const struct device_info *device, struct error *error)
 {
+    return plan_for_use(point, device, (struct plan_use){0}, error);
+}
+
+struct plan *plan_for_use(const struct point *point, const struct device_info *device, struct plan_use use,
+                          struct error *error)
+{
     const struct variant *variant = point->variant;
     struct plan *plan = edits_use(point->edits, error) ? plan_create(device, error) : NULL;
     if (!plan)
@@ -69,6 +75,7 @@ struct plan *plan_for_point(const struct point *point, const struct device_info 
     plan->shape = plan->constants = point->shape;
     plan->params = point->params;
     plan->variant = variant;
+    plan->use = use;
     for (int i = 0; i < point->params.count; i++)
         plan_define(plan, point->params.items[i].name, point->params.items[i].number);
     if (variant->workload->measure(&point->shape, &plan->footprint, &plan->failure))

@@ -50,17 +50,25 @@ struct step {
     step_function *function;
 };
 
+/* What a caller that holds the data on the device asks of a variant (plan/resident.h). */
+struct plan_use {
+    bool is_resident; /* the input is there whole, however long it is, so the plan is not to be streamed */
+    bool adds;        /* to what the output holds. A variant that can do so sets plan->can_add. */
+};
+
 struct plan {
     /* What the variant is asked for. */
     const struct workload *workload;
     struct device_info device;
     struct values shape, params;
     struct footprint footprint;
+    struct plan_use use;
 
     /* What it may set. */
     bool is_pinned;   /* its inputs and outputs are in pinned host memory */
     bool is_streamed; /* copies overlap other work: the host's clock times the whole, with no stages */
     bool is_warm;     /* a host variant whose input is in the cache in real use, and is timed so */
+    bool can_add;     /* it heeds use.adds */
     int stream;       /* where the next steps go */
 
     struct values constants;
@@ -93,6 +101,8 @@ struct plan *plan_create(const struct device_info *device, struct error *error);
 /* The variant's plan for a point, held against the device's limits. NULL is a failure; a plan that is
  * declined is returned, with the reason. */
 struct plan *plan_for_point(const struct point *point, const struct device_info *device, struct error *error);
+struct plan *plan_for_use(const struct point *point, const struct device_info *device, struct plan_use use,
+                          struct error *error);
 void plan_destroy(struct plan *plan);
 
 bool plan_is_sound(const struct plan *plan);

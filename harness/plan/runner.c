@@ -117,12 +117,18 @@ static bool is_left_out(const struct step *step, struct run_mode mode)
     return mode.is_resident && (step->kind == STEP_UPLOAD || step->kind == STEP_DOWNLOAD);
 }
 
-static bool queue_all(struct runner *runner, struct error *error)
+bool runner_queue(struct runner *runner, struct run_mode mode, struct error *error)
 {
     for (size_t i = 0; i < runner->plan->step_count; i++)
-        if (!queue_step(runner, &runner->plan->steps[i], error))
+        if (!is_left_out(&runner->plan->steps[i], mode) &&
+            !queue_step(runner, &runner->plan->steps[i], error))
             return false;
     return true;
+}
+
+static bool queue_all(struct runner *runner, struct error *error)
+{
+    return runner_queue(runner, (struct run_mode){0}, error);
 }
 
 /* Waits even after a failure, because queued copies still use the caller's memory. */

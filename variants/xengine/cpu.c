@@ -6,7 +6,8 @@ static bool correlate(struct runner *runner, void *state, struct error *error)
     struct host_batch batch = {.input = runner->inputs[0],
                                .spectra = plan_value(runner->plan, "spectra"),
                                .integrations = xengine_integrations(&runner->plan->shape),
-                               .output = runner->outputs[0]};
+                               .output = runner->outputs[0],
+                               .adds = runner->plan->use.adds};
     return host_correlate(state, &batch, error);
 }
 
@@ -24,6 +25,7 @@ static void describe(struct plan *plan)
     struct host_correlator *correlator = plan_state(plan, sizeof *correlator, release);
     if (correlator)
         *correlator = host_correlator_of(&shape, &settings);
+    plan->can_add = true;
     plan_stage(plan, "correlate");
     plan_call(plan, correlate);
 }

@@ -23,7 +23,7 @@ static int64_t choose_piece_spectra(const struct plan *plan, const struct xengin
 {
     int64_t limit_bytes = min_i64(plan->device.memory_bytes / 16, plan->device.max_buffer_bytes / 4);
     int64_t most = min_i64(plan_value(plan, "piece_mib") << 20, limit_bytes) / xengine_spectrum_bytes(shape);
-    if (most >= shape->spectra)
+    if (most >= shape->spectra || plan->use.is_resident)
         return shape->spectra;
     return most > PIECE_MULTIPLE ? most / PIECE_MULTIPLE * PIECE_MULTIPLE : max_i64(most, 1);
 }
@@ -79,7 +79,7 @@ void stream_describe(struct plan *plan, struct correlator correlator)
         plan_decline(plan, "the input is over %d pieces; raise piece_mib", PIECES_MAX);
         return;
     }
-    plan->is_pinned = true;
+    plan->is_pinned = plan->can_add = true;
     if (correlator.scratch_bytes)
         pipeline.scratch =
             plan_buffer(plan, "turned", correlator.scratch_bytes(plan, pipeline.piece_spectra));
@@ -88,7 +88,7 @@ void stream_describe(struct plan *plan, struct correlator correlator)
 
     if (pieces == 1) {
         correlator.launch(plan, (struct piece){plan_copy_in(plan, 0), pipeline.scratch, pipeline.outputs[0],
-                                               pipeline.shape.spectra, false});
+                                               pipeline.shape.spectra, plan->use.adds});
         plan_copy_out(plan, 0, pipeline.outputs[0]);
         return;
     }

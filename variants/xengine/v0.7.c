@@ -6,11 +6,12 @@ static void describe(struct plan *plan)
         plan_decline(plan, "it takes one integration at a time");
         return;
     }
-    plan->is_pinned = true;
+    plan->is_pinned = plan->can_add = true;
     int output = plan_buffer(plan, "output", plan->footprint.output_bytes[0]);
     int input = plan_copy_in(plan, 0);
     plan_stage(plan, "correlate");
-    plan_clear(plan, output);
+    if (!plan->use.adds)
+        plan_clear(plan, output);
     fused_launch(plan, input, output, plan_value(plan, "spectra"));
     plan_copy_out(plan, 0, output);
 }

@@ -1,0 +1,45 @@
+#include "harness/library/adder.h"
+
+#include <stdlib.h>
+
+#include "harness/plan/source.h"
+
+enum { BLOCK_SIZE = 128, THREAD_VALUES = 1 << 17 };
+
+bool adder_prepare(struct adder *adder, struct error *error)
+{
+    if (!device_reserve(adder->device, xengine_output_bytes(&adder->shape), &adder->result, error))
+        return false;
+    if (adder->kernel || device_describe(adder->device)->backend == BACKEND_CPU)
+        return true;
+    struct values constants = {
+        2, {{"block_size", BLOCK_SIZE}, {"sum_bits", adder->shape.has_narrow_sums ? 32 : 64}}};
+    char *source = source_assemble("kernels/xengine/add_sums.cu", &constants, error);
+    adder->kernel = source ? device_compile(adder->device, source, "add_sums", error) : NULL;
+    free(source);
+    return adder->kernel != NULL;
+}
+
+void adder_release(struct adder *adder)
+{
+    device_free_kernel(adder->device, adder->kernel);
+    device_free(adder->device, &adder->result);
+}
+
+void adder_queue(const struct adder *adder, const struct buffer *sums)
+{
+    int64_t count = xengine_output_values(&adder->shape);
+    if (adder->kernel) {
+        struct geometry geometry = {.blocks = {divide_up(count, BLOCK_SIZE)}, .threads = {BLOCK_SIZE}};
+        const struct argument arguments[] = {
+            {.buffer = sums}, {.buffer = &adder->result}, {NULL, &count, sizeof count}};
+        device_launch(adder->device, 0, adder->kernel, &geometry, arguments, COUNT_OF(arguments));
+        return;
+    }
+#pragma omp parallel for if (count > THREAD_VALUES)
+    for (int64_t i = 0; i < count; i++)
+        if (adder->shape.has_narrow_sums)
+            ((int32_t *)sums->inner)[i] += ((const int32_t *)adder->result.inner)[i];
+        else
+            ((int64_t *)sums->inner)[i] += ((const int64_t *)adder->result.inner)[i];
+}
