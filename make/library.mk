@@ -20,6 +20,9 @@ LINKED_OBJECTS := $(filter $(addprefix $(BUILD)/objects/,$(LIBRARY_FOLDERS:=/%))
 LIBRARIES      := $(addprefix $(BUILD)/,libxengine.a libxengine.so)
 TARBALL        := $(BUILD)/harness-$(VERSION).tar.gz
 
+# The variants in variants/library/ time the public calls, so their sources include the library's.
+EMBEDDED += $(wildcard harness/library/* harness/plan/resident.[ch])
+
 .PHONY: libraries install uninstall dist
 
 ifeq ($(EXTRA_DIRECTORIES),)
@@ -31,7 +34,8 @@ libraries: $(LIBRARIES) ## build libxengine, static and shared
 $(BUILD)/generated/xengine_registry.c: FORCE
 	@scripts/generate.sh registry $@ $(filter $(LIBRARY_CATALOG),$(CATALOG))
 $(BUILD)/generated/xengine_embedded.c: FORCE
-	@scripts/generate.sh needed $@ $(wildcard harness/library/*) $(filter $(LIBRARY_CATALOG),$(EMBEDDED)) -- $(EMBEDDED)
+	@scripts/generate.sh needed $@ $(wildcard harness/library/*) $(filter $(LIBRARY_CATALOG),$(EMBEDDED)) \
+	    -- $(filter-out harness/%,$(EMBEDDED))
 $(BUILD)/library/xengine.o: $(addprefix $(BUILD)/generated/xengine_,registry.o embedded.o) $(LINKED_OBJECTS)
 	@mkdir -p $(@D)
 	@rm -f $(@D)/parts.a
