@@ -80,26 +80,35 @@ static void describe_launch(struct plan *plan)
     plan_launch(plan, plan_kernel(plan, "kernels/ceilings/empty.cu", "empty"), GRID(1, 1), NULL, 0);
 }
 
+struct arithmetic {
+    const char *instruction, *path;
+    double operations_a_thread; /* in one round */
+};
+
+/* The fastest int8 instruction that the card has and its compiler knows. */
+static struct arithmetic arithmetic_of(const struct device_info *card)
+{
+    if (card->cuda_arch == 90 && !card->lacks_sm_90a)
+        return (struct arithmetic){"wgmma.m64n128k32", "kernels/ceilings/int8_wgmma.cu",
+                                   4 * 2.0 * 64 * 128 * 32 / 128};
+    if (card->cuda_arch >= 80)
+        return (struct arithmetic){"mma.m16n8k32", "kernels/ceilings/int8_mma.cu",
+                                   8 * 2.0 * 16 * 8 * 32 / 32};
+    if (card->cuda_arch >= 75)
+        return (struct arithmetic){"mma.m8n8k16", "kernels/ceilings/int8_mma_turing.cu",
+                                   8 * 2.0 * 8 * 8 * 16 / 32};
+    return (struct arithmetic){card->cuda_arch >= 61 ? "dp4a" : "mad", "kernels/ceilings/int8_dot.cu",
+                               8 * 2.0 * 4};
+}
+
 static void describe_arithmetic(struct plan *plan)
 {
-    static const struct {
-        int first_arch, last_arch;
-        const char *path;
-        double operations_a_thread; /* in one round */
-    } methods[] = {
-        {90, 90, "kernels/ceilings/int8_wgmma.cu", 4 * 2.0 * 64 * 128 * 32 / 128},
-        {80, 999, "kernels/ceilings/int8_mma.cu", 8 * 2.0 * 16 * 8 * 32 / 32},
-        {0, 79, "kernels/ceilings/int8_dot.cu", 8 * 2.0 * 4},
-    };
-    size_t i = 0;
-    while (i + 1 < COUNT_OF(methods) &&
-           (plan->device.cuda_arch < methods[i].first_arch || plan->device.cuda_arch > methods[i].last_arch))
-        i++;
+    struct arithmetic method = arithmetic_of(&plan->device);
     int64_t blocks = 8 * plan->device.compute_units, rounds = 512;
     plan->footprint.int8_operations =
-        (double)(blocks * block_size(plan) * rounds) * methods[i].operations_a_thread;
+        (double)(blocks * block_size(plan) * rounds) * method.operations_a_thread;
     int sink = plan_buffer(plan, "sink", sizeof(uint32_t));
-    plan_launch(plan, plan_kernel(plan, methods[i].path, "multiply"), GRID(blocks, block_size(plan)),
+    plan_launch(plan, plan_kernel(plan, method.path, "multiply"), GRID(blocks, block_size(plan)),
                 ARGUMENTS(ARG_BUFFER(sink), ARG_I32(rounds)));
 }
 
@@ -220,6 +229,8 @@ static bool measure_usual(struct ceilings *ceilings, struct device *device, stru
                                   .copy_gbs = copy.bytes / copy.ms * 1e-6,
                                   .int8_tops = arithmetic.operations / arithmetic.ms * 1e-9,
                                   .launch_ms = launch.ms};
+    if (backend == BACKEND_CUDA)
+        ceilings->int8_instruction = arithmetic_of(device_describe(device)).instruction;
     return true;
 }
 
@@ -244,11 +255,11 @@ bool ceilings_measure(struct ceilings *ceilings, struct device *device, enum ope
     return false;
 }
 
-bool ceilings_compile_ahead(const struct device_info *device, struct error *error)
+struct plan *ceilings_plan(const struct device_info *device, struct error *error)
 {
     struct plan *plan = plan_create(device, error);
     if (!plan)
-        return false;
+        return NULL;
     describe_memory(plan);
     describe_copy(plan);
     describe_arithmetic(plan);
@@ -256,11 +267,7 @@ bool ceilings_compile_ahead(const struct device_info *device, struct error *erro
     describe_fp64(plan);
     describe_delay(plan);
     describe_launch(plan);
-    bool ok = true;
-    for (int i = 0; ok && i < plan->kernel_count; i++)
-        ok = device_compile_ahead(device, plan->kernels[i].source, error);
-    plan_destroy(plan);
-    return ok;
+    return plan;
 }
 
 static void describe_link(struct plan *plan)
@@ -353,6 +360,8 @@ void ceilings_annotate(cJSON *record, const struct ceilings *ceilings, struct wo
     json_add_figure(figures, "memory_gbs", ceilings->memory_gbs);
     json_add_figure(figures, "copy_gbs", ceilings->copy_gbs);
     json_add_figure(figures, "int8_tops", ceilings->int8_tops);
+    if (ceilings->int8_instruction)
+        cJSON_AddStringToObject(figures, "int8_instruction", ceilings->int8_instruction);
     json_add_figure(figures, "fp32_tflops", ceilings->fp32_tflops);
     json_add_figure(figures, "fp64_tflops", ceilings->fp64_tflops);
     json_add_figure(figures, "launch_ms", ceilings->launch_ms);

@@ -9,9 +9,11 @@ struct ceilings {
     double memory_gbs; /* reading a buffer far larger than the cache */
     double copy_gbs;   /* copying one, counting each byte once; GPUs only. A yardstick for transposes, not a
                           bound */
-    double int8_tops;  /* the fastest int8 instruction that the device has, on registers */
+    double int8_tops;  /* of int8_instruction, on registers */
     double fp32_tflops, fp64_tflops; /* fused multiply-adds, as two operations; no tensor cores */
     double launch_ms;                /* an empty kernel between two events */
+
+    const char *int8_instruction; /* as PTX names it, or NULL */
 };
 
 /* A runner that reads enough memory to push everything else out of the device's cache. */
@@ -25,8 +27,8 @@ struct runner *ceilings_create_delay(struct device *device, struct error *error)
 bool ceilings_measure(struct ceilings *ceilings, struct device *device, enum operation_type type,
                       struct error *error);
 
-/* Compiles the probes for a card without running them. */
-bool ceilings_compile_ahead(const struct device_info *device, struct error *error);
+/* A card's probes in one plan, for compiling ahead. */
+struct plan *ceilings_plan(const struct device_info *device, struct error *error);
 
 /* Sets fixture->link_ms for this device, unless it is known: bare pinned copies of the inputs. For a duplex
  * footprint also duplex_ms: those of the inputs and the outputs at once. */

@@ -128,6 +128,9 @@ static void print_ceilings(const cJSON *ceilings, FILE *stream)
                         json_number(ceilings, known[i][0]), known[i][2]);
     if (list[0])
         fprintf(stream, "- Ceilings measured in that run: %s.\n", list);
+    if (json_member(ceilings, "int8_instruction"))
+        fprintf(stream, "- The arithmetic ceiling is the rate of %s.\n",
+                json_text(ceilings, "int8_instruction"));
 }
 
 static void cell_value(struct sheet *sheet, const cJSON *value)

@@ -1,60 +1,64 @@
-#include "harness/base/text.h"
-#include "harness/cli/flags.h"
-#include "harness/measure/ceilings.h"
+#include "harness/cli/command.h"
+#include "harness/run/ahead.h"
 
-/* Takes the plan. */
-static bool compile_plan(struct plan *plan, int *kernel_count, struct error *error)
+/* Takes the kernels. The ceilings have no variant. */
+static bool print_json(const struct device_info *card, const struct variant *variant, cJSON *kernels,
+                       const struct error *reason, struct error *error)
 {
-    bool ok = plan != NULL;
-    for (int i = 0; ok && !plan->is_declined && i < plan->kernel_count; i++, ++*kernel_count)
-        ok = device_compile_ahead(&plan->device, plan->kernels[i].source, error);
-    plan_destroy(plan);
+    cJSON *line = cJSON_CreateObject();
+    cJSON_AddStringToObject(line, "kind", "compilation");
+    cJSON_AddStringToObject(line, "compiler", card->compiler);
+    cJSON_AddStringToObject(line, "flags", card->flags);
+    if (variant) {
+        cJSON_AddStringToObject(line, "workload", variant->workload->name);
+        cJSON_AddStringToObject(line, "variant", variant->name);
+    }
+    if (!kernels->child && reason->kind != ERROR_NONE)
+        cJSON_AddStringToObject(line, "message", reason->message);
+    cJSON_AddItemToObject(line, "kernels", kernels);
+    bool ok = json_print_line(stdout, line, error);
+    cJSON_Delete(line);
     return ok;
 }
 
-static bool compile_shape(struct point *point, const char *shape, const struct device_info *card,
-                          int *kernel_count, struct error *error)
+static bool compile_one(const struct device_info *card, const struct variant *variant, bool is_json,
+                        struct error *error)
 {
-    cJSON *object = cJSON_Parse(shape);
-    values_from_json(&point->shape, object);
-    cJSON_Delete(object);
-    return workload_complete_shape(point->variant->workload, &point->shape, &point->shape, error) &&
-           compile_plan(plan_for_point(point, card, error), kernel_count, error);
-}
-
-/* For the default shape; or if it declines that, for the first awkward shape that it takes. */
-static bool compile_variant(const struct variant *variant, const struct device_info *card,
-                            struct error *error)
-{
-    struct point point = {.variant = variant, .params = variant_defaults(variant)};
-    int kernel_count = 0;
-    bool ok = compile_shape(&point, "{}", card, &kernel_count, error);
-    for (const char *const *shape = variant->workload->awkward; ok && kernel_count == 0 && *shape; shape++)
-        ok = compile_shape(&point, *shape, card, &kernel_count, error);
-    if (ok)
+    struct error reason = {0};
+    cJSON *kernels =
+        variant ? ahead_compile_variant(variant, card, &reason, error) : ahead_compile_ceilings(card, error);
+    if (!kernels || is_json)
+        return kernels && print_json(card, variant, kernels, &reason, error);
+    if (variant)
         printf("%s %s %s: %s\n", card->id, variant->workload->name, variant->name,
-               kernel_count ? "compiled" : "no kernel for this card");
-    else
-        error_prefix(error, "%s %s", variant->workload->name, variant->name);
-    return ok;
+               kernels->child ? "compiled" : "no kernel for this card");
+    cJSON_Delete(kernels);
+    return true;
 }
 
 static bool compile(const struct invocation *invocation, struct error *error)
 {
+    const char *name = option_text(invocation, "workload");
+    const struct workload *only = name ? workload_find(name, error) : NULL;
+    bool is_json = option_is_given(invocation, "json");
     struct device_info card;
-    if (!device_imagine_cuda(invocation->operands[0], &card, error) || !ceilings_compile_ahead(&card, error))
-        return false;
-    for (const struct variant *const *variant = all_variants; *variant; variant++)
-        if ((*variant)->backends & BACKEND_CUDA && !compile_variant(*variant, &card, error))
-            return false;
-    return true;
+    bool ok = (!name || only) && device_imagine_cuda(invocation->operands[0], &card, error) &&
+              compile_one(&card, NULL, is_json, error);
+    for (const struct variant *const *variant = all_variants; ok && *variant; variant++)
+        if ((*variant)->backends & BACKEND_CUDA && (!only || (*variant)->workload == only))
+            ok = compile_one(&card, *variant, is_json, error);
+    return ok;
 }
 
 const struct command compile_command = {
     .name = "compile",
-    .summary = "Compile ahead every CUDA kernel that a card supports; it needs no GPU",
+    .summary =
+        "Compile ahead every CUDA kernel that a card supports, and check that it fits; it needs no GPU",
     .operands = "ARCHITECTURE",
     .min_operands = 1,
     .max_operands = 1,
+    .options = (const struct option[]){{"workload", "NAME", "only this workload (default: all)", 0},
+                                       OPTION_JSON,
+                                       {0}},
     .run = compile,
 };
