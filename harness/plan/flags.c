@@ -27,7 +27,8 @@ const char *compiler_describe(const struct variant *variant, const struct device
 struct flags_text flags_describe(const struct variant *variant, const struct device_info *device)
 {
     struct flags_text flags;
-    struct source_list sources = source_closure(variant->file);
+    bool is_built_in = !variant->source_hash;
+    struct source_list sources = is_built_in ? source_closure(variant->file) : (struct source_list){0};
     text_copy(flags.text, sizeof flags.text,
               is_users_function(variant, device) ? C_COMPILER_FLAGS : device->flags);
     for (const struct file_flags *rule = build_file_flags; rule->pattern; rule++)
