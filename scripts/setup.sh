@@ -4,11 +4,14 @@
 set -eu
 
 lists="$(dirname "$0")/packages"
+# shellcheck disable=SC1091 # it is the system's file
+release=$([ ! -e /etc/os-release ] || . /etc/os-release && echo "${UBUNTU_CODENAME:-${VERSION_CODENAME:-other}}")
 
-# Prints the entries of the given groups. An entry may name alternatives, as a|b.
+# Prints the entries of the given groups for this release.
 entries() {
     for group in "$@"; do
-        awk -v group="$group" '$1 == group && !seen[$2]++ { print $2 }' "$lists"/*.txt
+        awk -v group="$group" -v left_out="-$release" '$1 == group && !index($0, " " left_out) && !seen[$2]++ { print $2 }' \
+            "$lists"/*.txt
     done
 }
 
