@@ -13,7 +13,7 @@ static int64_t output[CHANNELS][BASELINES][2];
 
 static struct xengine_shape correlate(const char *pattern, int bits)
 {
-    struct xengine_shape shape = {3, CHANNELS, SPECTRA, bits};
+    struct xengine_shape shape = {.antennas = 3, .channels = CHANNELS, .spectra = SPECTRA, .bits = bits};
     xengine_simulate(&shape, pattern, 1, 0, input);
     xengine_reference(&shape, input, 0, CHANNELS, &output[0][0][0]);
     return shape;
@@ -47,9 +47,11 @@ static void the_second_antenna_is_conjugated(void **state)
     const uint8_t nibbles[] = {0x12, 0x3C, 0x87}, bytes[] = {1, 2, 3, 0xFC, 0xF8, 7}; /* 1+2i, 3-4i, -8+7i */
     const int64_t expected[] = {5, 0, -5, 10, 6, -23, 25, 0, -52, 11, 113, 0};
     int64_t actual[12];
-    xengine_reference(&(struct xengine_shape){3, 1, 1, 4}, nibbles, 0, 1, actual);
+    xengine_reference(&(struct xengine_shape){.antennas = 3, .channels = 1, .spectra = 1, .bits = 4}, nibbles,
+                      0, 1, actual);
     assert_memory_equal(actual, expected, sizeof expected);
-    xengine_reference(&(struct xengine_shape){3, 1, 1, 8}, bytes, 0, 1, actual);
+    xengine_reference(&(struct xengine_shape){.antennas = 3, .channels = 1, .spectra = 1, .bits = 8}, bytes,
+                      0, 1, actual);
     assert_memory_equal(actual, expected, sizeof expected);
 }
 
@@ -59,7 +61,8 @@ static void sums_pass_32_bits(void **state)
     static uint8_t lowest[2 * 200000];
     int64_t power[2];
     memset(lowest, 0x80, sizeof lowest);
-    xengine_reference(&(struct xengine_shape){1, 1, 200000, 8}, lowest, 0, 1, power);
+    xengine_reference(&(struct xengine_shape){.antennas = 1, .channels = 1, .spectra = 200000, .bits = 8},
+                      lowest, 0, 1, power);
     assert_int_equal(power[0], 6553600000);
 }
 
