@@ -12,9 +12,9 @@ fuzz: $(HARNESS) $(BUILD)/fuzz/readers fuzz-expression ## fuzz each reader for F
 fuzz-expression: $(BUILD)/fuzz/expression ## fuzz the specs' expressions for FUZZ_SECONDS
 	$< -dict=tests/fuzz/expression.dict -max_len=256 -timeout=20 -artifact_prefix=$<- -max_total_time=$(FUZZ_SECONDS)
 
-$(BUILD)/fuzz/readers: FUZZ_FLAGS := -fopenmp
-$(BUILD)/fuzz/readers: $(wildcard harness/recording/*.h) $(addprefix harness/recording/,$(addsuffix .c,calendar dada decode \
-    file_order flat guppi keys raw reader recording selection shuffle stream vdif vdif_frame)) harness/base/date.c
+$(BUILD)/fuzz/readers: FUZZ_FLAGS := -fopenmp -lcrypto
+$(BUILD)/fuzz/readers: $(filter-out %/writer.c,$(wildcard harness/recording/*.[ch])) \
+    $(addprefix harness/base/,date.c declared.c digest.c files.c leftovers.c output.c)
 
 $(BUILD)/fuzz/expression: FUZZ_FLAGS := -lcjson -lcrypto
 $(BUILD)/fuzz/expression: $(wildcard harness/space/*.h harness/space/expression_*.c) harness/space/datum.c \

@@ -1,4 +1,4 @@
-# A correlation: amplitude and phase of the first baselines, and the coherence of every baseline.
+# A correlation: amplitude and phase of the first baselines, their lag spectra, and the coherence of every baseline.
 stats $curves using 2 nooutput
 set multiplot title heading
 set lmargin at screen 0.10
@@ -26,10 +26,28 @@ unset key
 plot for [k = 1:words(names)] $curves index (k - 1) using 1:(strcol(4) eq "cross" ? $3 : NaN) with points lt k ps size, \
      0 lc rgb "#999999" lw 0.5
 
-set lmargin at screen 0.62
+has_lags = words(lag_colours) > 0
+if (has_lags) {
+    set lmargin at screen 0.66
+    set rmargin at screen 0.97
+    set tmargin at screen 0.86
+    set bmargin at screen 0.62
+    set title "Lag spectrum" offset 0,-0.5
+    set xlabel "Delay (samples)" offset 0,0.5
+    set ylabel "Coherence" offset 1,0
+    set autoscale xfix
+    set xrange [*:*]
+    set yrange [0:*]
+    set xtics autofreq font ",7"
+    set ytics autofreq font ",7"
+    set format x "%g"
+    plot for [k = 1:words(lag_colours)] $lags index (k - 1) with lines lt int(word(lag_colours, k))
+}
+
+set lmargin at screen (has_lags ? 0.70 : 0.62)
 set rmargin at screen 0.88
-set tmargin at screen 0.72
-set bmargin at screen 0.29
+set tmargin at screen (has_lags ? 0.43 : 0.72)
+set bmargin at screen (has_lags ? 0.13 : 0.29)
 set title "Coherence of each baseline"
 set xlabel "Input"
 set ylabel "Input"

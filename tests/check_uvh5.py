@@ -22,6 +22,8 @@ def read(name):
     matrix = np.zeros((*sums.shape[:2], inputs, inputs), complex)
     matrix[..., j, i] = sums[..., 0] - 1j * sums[..., 1]
     matrix[..., i, j] = sums[..., 0] + 1j * sums[..., 1]
+    if data.freq_array[0] < data.freq_array[-1]:  # check_sky.py shows why
+        matrix = matrix.conj()
     counts = np.zeros((len(valid), inputs, inputs))
     counts[:, i, j] = counts[:, j, i] = valid
     place = {number: k for k, number in enumerate(np.unique(data.ant_1_array))}
@@ -54,3 +56,4 @@ assert list(selected.freq_array) == [1398.5e6, 1399.5e6, 1403.5e6]
 
 assert "Assumed" in read("assumed").history
 read("brief")
+assert "means over spectra" in read("means").history

@@ -22,3 +22,21 @@ equals_reference() {
     exits 0 harness correlate "$@" "${SUMS[@]}" -o got.npy
     cmp got.npy expected.npy
 }
+
+# with_numpy: runs the Python on standard input, in which tests/recordings.py is imported, and correlate and info
+# run those commands of $TESTED, or else of the checked build.
+with_numpy() {
+    {
+        cat <<END
+from recordings import *
+def correlate(*words, **rest): return run("${TESTED:-$CHECKED}", "correlate", "--device", "${DEVICE:-cpu}", *words, **rest)
+def info(*words, **rest): return run("${TESTED:-$CHECKED}", "info", *words, **rest)
+END
+        cat
+    } | PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=$ROOT/tests "${PYTHON:-/usr/bin/python3}" -
+}
+
+need_pyuvdata() {
+    [ -e "$BUILD/venv/complete" ] || skip "pyuvdata is not installed; make test does that"
+    PYTHON=$BUILD/venv/bin/python
+}

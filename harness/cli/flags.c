@@ -182,19 +182,28 @@ bool flags_settings(const struct invocation *invocation, struct values *params, 
     return ok;
 }
 
-bool flags_choose(const struct invocation *invocation, const struct workload *workload,
-                  const struct values *shape, struct choice *choice, struct error *error)
+bool flags_request(const struct invocation *invocation, struct choice_request *request, struct error *error)
 {
-    struct choice_request request = {.workload = workload,
-                                     .shape = *shape,
-                                     .variant = option_text(invocation, "variant"),
-                                     .device_id = option_text(invocation, "device"),
-                                     .db_path = option_text(invocation, "db")};
-    if (!flags_settings(invocation, &request.params, error) || !choose_point(&request, choice, error))
-        return false;
+    request->variant = option_text(invocation, "variant");
+    request->device_id = option_text(invocation, "device");
+    request->db_path = option_text(invocation, "db");
+    return flags_settings(invocation, &request->params, error);
+}
+
+void flags_name_choice(const struct choice *choice)
+{
     fprintf(stderr, "using %s%s%s on %s, %s%s\n", choice->point.variant->name,
             choice->point.params.count ? " " : "", values_describe(&choice->point.params).text,
             choice->device.id, choice->device.name, choice->is_from_log ? " (the fastest in the log)" : "");
+}
+
+bool flags_choose(const struct invocation *invocation, const struct workload *workload,
+                  const struct values *shape, struct choice *choice, struct error *error)
+{
+    struct choice_request request = {.workload = workload, .shape = *shape};
+    if (!flags_request(invocation, &request, error) || !choose_point(&request, choice, error))
+        return false;
+    flags_name_choice(choice);
     return true;
 }
 

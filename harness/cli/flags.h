@@ -26,6 +26,10 @@ bool flags_variants(const struct invocation *invocation, const struct workload *
 bool flags_choose(const struct invocation *invocation, const struct workload *workload,
                   const struct values *shape, struct choice *choice, struct error *error);
 
+/* Its first and last steps, for a job that chooses by itself. */
+bool flags_request(const struct invocation *invocation, struct choice_request *request, struct error *error);
+void flags_name_choice(const struct choice *choice);
+
 /* The options of commands that start a run. */
 /* clang-format off */
 #define OPTION_TAG  {"tag", "NAME", "a name for the run, which several may share", 0}

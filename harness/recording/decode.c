@@ -14,6 +14,12 @@ enum {
     FOLDED_SPECTRA_MIN = 256
 };
 
+bool decoder_takes(const struct description *description)
+{
+    return !description->is_real && (description->bits == 4 || description->bits == 8) &&
+           description->encoding.code != CODE_SYMMETRIC;
+}
+
 struct decoder *decoder_create(const struct description *description, const struct selection *inputs,
                                const struct selection *channels, struct error *error)
 {
@@ -151,11 +157,16 @@ void decode_samples(const struct decoder *decoder, const struct batch *batch, ui
         /* A thread takes a span of time, so that no two write to one cache line but at its ends. */
         int64_t share = divide_up(batch->spectra, omp_get_num_threads()),
                 start = share * omp_get_thread_num();
-        for (const struct piece *piece = batch->pieces; piece < batch->pieces + batch->piece_count; piece++) {
-            int64_t end = min_i64(piece->spectra, start + share - piece->spectrum);
-            int64_t step = slice_spectra(decoder, piece);
-            for (int64_t first = max_i64(0, start - piece->spectrum); first < end;)
-                first += decode_slice(decoder, piece, first, min_i64(step, end - first), samples);
+        for (size_t i = 0; i < batch->piece_count; i++) {
+            struct piece piece = batch->pieces[i];
+            if (piece.frame_spectra == 1) { /* such frames are spectra with a longer stride */
+                piece.spectrum_stride = piece.frame_stride;
+                piece.frame_spectra = 0;
+            }
+            int64_t end = min_i64(piece.spectra, start + share - piece.spectrum);
+            int64_t step = slice_spectra(decoder, &piece);
+            for (int64_t first = max_i64(0, start - piece.spectrum); first < end;)
+                first += decode_slice(decoder, &piece, first, min_i64(step, end - first), samples);
         }
     }
 }

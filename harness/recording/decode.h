@@ -16,6 +16,9 @@ struct decoder {
     int32_t place_of_input[]; /* or -1 */
 };
 
+/* True of complex integers of 4 or 8 bits. Other samples need the channeliser. */
+bool decoder_takes(const struct description *description);
+
 /* The caller frees it. */
 struct decoder *decoder_create(const struct description *description, const struct selection *inputs,
                                const struct selection *channels, struct error *error);

@@ -31,13 +31,11 @@ static bool probe(struct entry *entry, const struct entry *previous, const struc
     entry->description = is_open ? reader.description : previous->description;
     if (!is_open)
         return reader.is_empty;
-    const struct description *its = &entry->description, *other = &previous->description;
-    return !other->format ||
-           (its->format == other->format && its->channels == other->channels && its->bits == other->bits &&
-            its->centre_hz == other->centre_hz) ||
-           FAIL(error, ERROR_INPUT,
-                "%s differs from %s in format, channels, bits or frequency; correlate them separately",
-                entry->path, previous->path);
+    if (!previous->description.format ||
+        description_agrees(&entry->description, &previous->description, previous->path, error))
+        return true;
+    error_prefix(error, "%s", entry->path);
+    return false;
 }
 
 bool file_order_can_reread(const char *path)

@@ -2,6 +2,40 @@
 
 #include <inttypes.h>
 
+bool flat_set_layout(struct flat *flat, struct description *description, enum xengine_layout layout,
+                     int64_t block_spectra, struct error *error)
+{
+    struct xengine_shape shape = {.antennas = description->inputs,
+                                  .channels = description->channels,
+                                  .spectra = block_spectra,
+                                  .layout = layout};
+    int64_t bits = description_sample_bits(description),
+            spectrum_bits = description_spectrum_bits(description);
+    bool is_time_major = xengine_is_time_major(&shape), has_pairs = xengine_interleaves_pols(&shape);
+    if (is_time_major)
+        for (shape.spectra = 1; shape.spectra * spectrum_bits % 8 != 0;)
+            shape.spectra *= 2;
+    if (has_pairs && shape.antennas % 2 != 0)
+        return FAIL(error, ERROR_INPUT,
+                    "its layout has pairs of polarisations; give an even number of inputs");
+    if (!is_time_major && (shape.spectra * bits % 8 != 0 || shape.spectra > (1ll << 60) / spectrum_bits))
+        return FAIL(error, ERROR_INPUT,
+                    "a block of %" PRId64 " spectra is too large, or its rows are not whole bytes",
+                    shape.spectra);
+    struct xengine_strides strides = xengine_strides(&shape);
+    description->members = layout == LAYOUT_TIME_CHANNEL_INPUT ? shape.antennas : 1 + has_pairs;
+    description->interleave = strides.spectrum;
+    flat->unit_bytes = shape.spectra * spectrum_bits / 8;
+    flat->unit = (struct piece){.spectra = shape.spectra,
+                                .groups = (int32_t)(shape.antennas / description->members),
+                                .members = (int32_t)description->members,
+                                .spectrum_stride = strides.spectrum * bits / 8,
+                                .group_stride = (has_pairs ? strides.station : strides.pol) * bits / 8,
+                                .channel_stride = strides.channel * bits / 8};
+    flat->is_time_major = is_time_major;
+    return true;
+}
+
 /* Moves on until a whole unit can be seen, or to the end. */
 static bool find_unit(struct reader *reader, struct error *error)
 {
@@ -26,9 +60,9 @@ bool flat_open(struct reader *reader, struct error *error)
         return false;
     reader->is_empty = flat->is_at_end;
     return !reader->is_empty ||
-           FAIL(error, ERROR_INPUT,
-                "it has no whole %s of %" PRId64 " bytes; it is cut short, or its shape is wrong",
-                flat->unit.spectra == 1 ? "spectrum" : "heap", flat->unit_bytes);
+           reader_decline(reader, error,
+                          "it has no whole %s of %" PRId64 " bytes; it is cut short, or its shape is wrong",
+                          flat->is_time_major ? "spectrum" : "block", flat->unit_bytes);
 }
 
 bool flat_next(struct reader *reader, struct piece *piece, struct error *error)
@@ -40,7 +74,7 @@ bool flat_next(struct reader *reader, struct piece *piece, struct error *error)
         return false;
     if (flat->is_at_end)
         return true;
-    int64_t units = flat->unit.spectra == 1 ? stream->size_bytes / flat->unit_bytes : 1;
+    int64_t units = flat->is_time_major ? stream->size_bytes / flat->unit_bytes : 1;
     *piece = flat->unit;
     piece->chunk = chunk_hold(stream->chunk);
     piece->data = stream->data;

@@ -6,7 +6,7 @@
 #include "harness/recording/keys.h"
 
 static const int64_t BLOCK_MAX_BYTES = 2ll << 30, AHEAD_MAX_BYTES = 512 << 20;
-enum { CARDS_MAX = 4096, DIRECT_IO_BYTES = 512, AHEAD_BLOCKS = 8 };
+enum { CARDS_MAX = 4096, DIRECT_IO_BYTES = 512, AHEAD_BLOCKS = 8, MARK_BYTES = 9 };
 
 struct block {
     struct chunk *chunk;
@@ -23,6 +23,9 @@ struct guppi {
     struct block queue[AHEAD_BLOCKS];
     int queued;
     bool is_at_end, has_read;
+    uint8_t mark[MARK_BYTES]; /* the key with which the latest header began, by which the next is found after
+                                 damage */
+    int64_t padding_bytes;    /* that may follow the latest block */
     int64_t last_packet, packet_step;
     int64_t stated_step, packet_bytes; /* PIPERBLK and PKTSIZE */
 
@@ -53,18 +56,16 @@ static bool find_end(struct stream *stream, int64_t *size_bytes, struct error *e
                 CARDS_MAX);
 }
 
-static bool read_shape(const struct keys *keys, struct description *found, struct error *error)
+static bool read_shape(struct reader *reader, const struct keys *keys, struct description *found,
+                       struct error *error)
 {
     int64_t bits, products, antennas, all_channels;
     if (!keys_integer(keys, "OBSNCHAN", KEY_REQUIRED, &all_channels, error) ||
         !keys_integer(keys, "NPOL", KEY_REQUIRED, &products, error) ||
         !keys_integer(keys, "NBITS", 8, &bits, error) || !keys_integer(keys, "NANTS", 1, &antennas, error))
         return false;
-    if (all_channels == 1 || keys_equal(keys, "PKTFMT", "VDIF"))
-        return FAIL(error, ERROR_INPUT, "%s means real-valued samples; channelise them first",
-                    all_channels == 1 ? "OBSNCHAN 1" : "PKTFMT VDIF");
-    if (bits != 4 && bits != 8)
-        return FAIL(error, ERROR_INPUT, "it has %" PRId64 "-bit samples (NBITS); give 4 or 8 bits", bits);
+    if (bits < 1 || bits > 64)
+        return FAIL(error, ERROR_INPUT, "NBITS is %" PRId64 "; correct the header", bits);
     if (products != 1 && products != 2 && products != 4)
         return FAIL(error, ERROR_INPUT, "NPOL is %" PRId64 ", not 1, 2 or 4; correct the header", products);
     if (antennas == 0 || all_channels % antennas != 0)
@@ -72,12 +73,24 @@ static bool read_shape(const struct keys *keys, struct description *found, struc
                     "OBSNCHAN %" PRId64 " is no multiple of NANTS %" PRId64 "; correct the header",
                     all_channels, antennas);
     int polarisations = products == 1 ? 1 : 2;
-    *found = (struct description){.inputs = antennas * polarisations,
-                                  .channels = all_channels / antennas,
-                                  .bits = (int)bits,
-                                  .polarisations = polarisations,
-                                  .encoding = {CODE_SIGNED, NIBBLE_HIGH}};
-    return true;
+    *found = (struct description){
+        .inputs = antennas * polarisations,
+        .channels = all_channels / antennas,
+        .bits = (int)bits,
+        .polarisations = polarisations,
+        .is_real = all_channels == 1 || keys_equal(keys, "PKTFMT", "VDIF"),
+        .encoding = {CODE_SIGNED, NIBBLE_HIGH},
+        .members = polarisations,
+        .interleave = keys_equal(keys, "PKTFMT", "SIMPLE") ? all_channels * polarisations : polarisations};
+    if (reader->description.inputs) /* a later block need only be like the first */
+        return true;
+    return (!found->is_real ||
+            reader_decline(reader, error,
+                           "%s means real-valued samples in an order of their own; convert them",
+                           all_channels == 1 ? "OBSNCHAN 1" : "PKTFMT VDIF")) &&
+           (bits >= 4 ||
+            reader_decline(reader, error, "it has %" PRId64 "-bit samples (NBITS); give 4, 8 or 16 bits",
+                           bits));
 }
 
 static void describe(struct reader *reader, const struct keys *keys, struct description *found)
@@ -91,7 +104,9 @@ static void describe(struct reader *reader, const struct keys *keys, struct desc
         found->channel_hz = band_hz / (double)found->channels;
     else if (band_hz < 0 && found->channel_hz > 0)
         found->channel_hz = -found->channel_hz;
-    found->is_circular = keys_equal(keys, "FD_POLN", "CIRC");
+    found->feeds = keys_equal(keys, "FD_POLN", "CIRC")  ? FEEDS_CIRCULAR
+                   : keys_equal(keys, "FD_POLN", "LIN") ? FEEDS_LINEAR
+                                                        : FEEDS_UNKNOWN;
     keys_text(keys, "TELESCOP", found->telescope);
     keys_text(keys, "SRC_NAME", found->source);
     guppi->stated_step = (int64_t)keys_number(keys, "PIPERBLK");
@@ -104,18 +119,19 @@ static bool read_header(struct reader *reader, const struct keys *keys, struct b
 {
     struct description found;
     if (!keys_integer(keys, "BLOCSIZE", KEY_REQUIRED, &block->size_bytes, error) ||
-        !read_shape(keys, &found, error) || !reader_check_shape(reader, &found, error) ||
+        !read_shape(reader, keys, &found, error) || !reader_check_shape(reader, &found, error) ||
         !keys_integer(keys, "OVERLAP", 0, &block->overlap, error) ||
         !keys_integer(keys, "PKTIDX", 0, &block->packet, error) ||
         !keys_integer(keys, "PKTSTART", 0, &block->scan_packet, error))
         return false;
-    int64_t spectrum_bytes = found.inputs * found.channels * found.bits / 4;
-    if (block->size_bytes == 0 || block->size_bytes > BLOCK_MAX_BYTES || block->size_bytes % spectrum_bytes)
+    int64_t spectrum_bits = description_spectrum_bits(&found);
+    if (block->size_bytes == 0 || block->size_bytes > BLOCK_MAX_BYTES ||
+        8 * block->size_bytes % spectrum_bits)
         return FAIL(error, ERROR_INPUT,
                     "BLOCSIZE is %" PRId64 ", and must be whole spectra of %" PRId64
                     " bytes, up to 2 GiB; correct the header",
-                    block->size_bytes, spectrum_bytes);
-    block->spectra = block->size_bytes / spectrum_bytes;
+                    block->size_bytes, divide_up(spectrum_bits, 8));
+    block->spectra = 8 * block->size_bytes / spectrum_bits;
     block->is_time_major = keys_equal(keys, "PKTFMT", "SIMPLE");
     if (block->overlap >= block->spectra)
         return FAIL(error, ERROR_INPUT,
@@ -152,37 +168,82 @@ static void enqueue(struct guppi *guppi, const struct block *block)
     guppi->queue[guppi->queued++] = *block;
 }
 
+/* The offset of the next header's mark within the first `size_bytes`, or -1. */
+static int64_t find_mark(const struct reader *reader, int64_t size_bytes)
+{
+    const struct guppi *guppi = reader->state;
+    const struct stream *stream = &reader->stream;
+    size_t length = (size_t)min_i64(size_bytes + MARK_BYTES - 1, stream->size_bytes) - 1;
+    const uint8_t *found = memmem(stream->data + 1, length, guppi->mark, MARK_BYTES);
+    return found ? found - stream->data : -1;
+}
+
+static bool skip_damage(struct reader *reader, struct error *error)
+{
+    struct stream *stream = &reader->stream;
+    for (int64_t next = -1; next < 0 && stream->size_bytes > 0;) {
+        next = find_mark(reader, stream->size_bytes);
+        int64_t size_bytes = next > 0                          ? next
+                             : stream->size_bytes > MARK_BYTES ? stream->size_bytes - MARK_BYTES
+                                                               : stream->size_bytes;
+        reader->faults.counts[FAULT_DAMAGED] += size_bytes;
+        stream_skip(stream, size_bytes);
+        if (!stream_peek(stream, CARD_BYTES, error))
+            return false;
+    }
+    return true;
+}
+
+static bool has_card_at(const struct stream *stream, int64_t offset)
+{
+    return stream->size_bytes >= offset + CARD_BYTES && keys_is_card(stream->data + offset);
+}
+
 static bool read_block(struct reader *reader, struct error *error)
 {
     struct guppi *guppi = reader->state;
     struct stream *stream = &reader->stream;
     struct block block = {0};
     struct keys keys = {.has_cards = true};
-    bool ok = find_end(stream, &keys.size_bytes, error);
+    bool ok = skip_padding(stream, guppi->padding_bytes, error) && find_end(stream, &keys.size_bytes, error);
+    guppi->padding_bytes = 0;
     if (ok && keys.size_bytes == 0)
         return reader_next_file(reader, &guppi->is_at_end, error);
     keys.text = (const char *)stream->data;
     if (!ok || !read_header(reader, &keys, &block, error)) {
+        if (guppi->mark[0] && error->kind == ERROR_INPUT) {
+            error->kind = ERROR_NONE;
+            return skip_damage(reader, error);
+        }
         error_prefix(error, "byte %" PRId64, stream->offset);
         return false;
     }
+    memcpy(guppi->mark, stream->data, MARK_BYTES);
     int64_t alignment = keys_number(&keys, "DIRECTIO") != 0 ? DIRECT_IO_BYTES : 1;
-    int64_t header_bytes = round_up(keys.size_bytes, alignment);
-    if (!stream_peek(stream, header_bytes + block.size_bytes, error))
+    int64_t header_bytes = round_up(keys.size_bytes, alignment), end = header_bytes + block.size_bytes;
+    int64_t padded_end = round_up(end, alignment);
+    if (!stream_peek(stream, stream->is_live ? end : padded_end + CARD_BYTES, error))
         return false;
-    if (stream->size_bytes < header_bytes + block.size_bytes)
+    bool is_followed =
+        stream->size_bytes == end || has_card_at(stream, end) || has_card_at(stream, padded_end);
+    if (!is_followed && find_mark(reader, end) >= keys.size_bytes) /* the block is short */
+        return skip_damage(reader, error);
+    guppi->queue[guppi->queued] = block; /* a first header describes the file, even with no data */
+    if (stream->size_bytes < end)
         return reader_next_file(reader, &guppi->is_at_end, error);
     block.chunk = chunk_hold(stream->chunk);
     block.data = stream->data + header_bytes;
     enqueue(guppi, &block);
-    stream_skip(stream, header_bytes + block.size_bytes);
-    return skip_padding(stream, round_up(block.size_bytes, alignment) - block.size_bytes, error);
+    stream_skip(stream, end);
+    guppi->padding_bytes = padded_end - end;
+    return true;
 }
 
 static bool fill_queue(struct reader *reader, struct error *error)
 {
     struct guppi *guppi = reader->state;
-    while (!guppi->is_at_end && guppi->queued < AHEAD_BLOCKS &&
+    int most = !reader->stream.is_live ? AHEAD_BLOCKS : guppi->packet_step || guppi->stated_step ? 1 : 2;
+    while (!guppi->is_at_end && guppi->queued < most &&
            (guppi->queued < 2 || reader->stream.held_bytes < AHEAD_MAX_BYTES))
         if (!read_block(reader, error))
             return false;
@@ -203,7 +264,7 @@ static bool find_start(const struct guppi *guppi, const struct block *block, str
     if (step == 0 && guppi->stated_step > 0)
         step = guppi->stated_step;
     if (step == 0 && guppi->packet_bytes > 0)
-        step = block->size_bytes / block->spectra * fresh / guppi->packet_bytes;
+        step = block->size_bytes / max_i64(block->spectra, 1) * fresh / guppi->packet_bytes;
     *start = block->scan_start;
     start->spectra = step ? scale(packets, fresh, step) : 0;
     return step != 0 || packets == 0;
@@ -215,9 +276,10 @@ static bool open_guppi(struct reader *reader, struct error *error)
     if (!fill_queue(reader, error))
         return false;
     reader->is_empty = guppi->queued == 0;
-    if (reader->is_empty)
-        return FAIL(error, ERROR_INPUT,
-                    "it has no complete GUPPI block; it is cut short, or its BLOCSIZE is wrong");
+    static const char empty[] = "it has no complete GUPPI block; it is cut short, or its BLOCSIZE is wrong";
+    if (reader->is_empty && !(reader->description.inputs ? reader_decline(reader, error, empty)
+                                                         : FAIL(error, ERROR_INPUT, empty)))
+        return false;
     const struct block *first = &guppi->queue[0];
     struct description *description = &reader->description;
     description->has_start = first->has_scan_start;
@@ -270,7 +332,7 @@ static bool next_guppi(struct reader *reader, struct piece *piece, struct error 
     if (guppi->antenna == 0)
         enter_block(reader);
     const struct block *block = &guppi->queue[0];
-    int64_t group_bytes = shape->polarisations * shape->bits / 4;
+    int64_t group_bytes = shape->polarisations * description_sample_bits(shape) / 8;
     int64_t spectrum_stride = block->is_time_major ? block->size_bytes / block->spectra : group_bytes;
     int64_t channel_stride = block->is_time_major ? group_bytes : block->spectra * group_bytes;
     *piece = (struct piece){.chunk = chunk_hold(block->chunk),
@@ -282,8 +344,10 @@ static bool next_guppi(struct reader *reader, struct piece *piece, struct error 
                             .groups = 1,
                             .members = shape->polarisations,
                             .spectrum_stride = spectrum_stride,
-                            .channel_stride = channel_stride};
-    if (++guppi->antenna * shape->polarisations < shape->inputs)
+                            .channel_stride = channel_stride,
+                            .has_peers = (guppi->antenna + 1) * shape->polarisations < shape->inputs};
+    guppi->antenna++;
+    if (piece->has_peers)
         return true;
     guppi->antenna = 0;
     guppi->spectrum += piece->spectra;
@@ -300,5 +364,8 @@ static void close_guppi(struct reader *reader)
         chunk_release(guppi->queue[i].chunk);
 }
 
-const struct format guppi_format = {"guppi",     false, sizeof(struct guppi), open_guppi, next_guppi,
-                                    close_guppi, NULL};
+const struct format guppi_format = {.name = "guppi",
+                                    .state_bytes = sizeof(struct guppi),
+                                    .open = open_guppi,
+                                    .next = next_guppi,
+                                    .close = close_guppi};

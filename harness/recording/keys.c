@@ -7,7 +7,7 @@
 
 #include "harness/base/text.h"
 
-enum { CARD_KEY_BYTES = 8 };
+enum { CARD_KEY_BYTES = 8, USUAL_LINES_BYTES = 1024 };
 
 bool keys_is_card(const uint8_t *bytes)
 {
@@ -83,6 +83,21 @@ bool keys_text(const struct keys *keys, const char *key, char value[KEY_VALUE_BY
 {
     value[0] = '\0';
     return keys->has_cards ? find_card(keys, key, value) : find_line(keys, key, value);
+}
+
+bool keys_peek_lines(struct keys *keys, struct stream *stream, const char *key, struct error *error)
+{
+    char value[KEY_VALUE_BYTES];
+    for (int64_t size_bytes = USUAL_LINES_BYTES;; size_bytes *= 2) {
+        if (!stream_peek(stream, size_bytes + KEY_VALUE_BYTES, error))
+            return false;
+        *keys = (struct keys){(const char *)stream->data, min_i64(stream->size_bytes, size_bytes), false};
+        bool is_found = keys_text(keys, key, value);
+        keys->size_bytes =
+            min_i64(stream->size_bytes, size_bytes + KEY_VALUE_BYTES); /* the rest of its value */
+        if (is_found || size_bytes == LINES_MAX_BYTES)
+            return true;
+    }
 }
 
 bool keys_equal(const struct keys *keys, const char *key, const char *expected)

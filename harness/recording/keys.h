@@ -1,9 +1,9 @@
 /* Text headers: GUPPI's cards of 80 bytes, and DADA's lines. Of two equal keys the first counts. */
 #pragma once
 
-#include "harness/base/error.h"
+#include "harness/recording/stream.h"
 
-enum { CARD_BYTES = 80, KEY_VALUE_BYTES = 72 };
+enum { CARD_BYTES = 80, KEY_VALUE_BYTES = 72, LINES_MAX_BYTES = 1 << 20 };
 
 /* The text is borrowed, and needs no terminator. */
 struct keys {
@@ -11,6 +11,9 @@ struct keys {
     int64_t size_bytes;
     bool has_cards;
 };
+
+/* The lines at which a stream stands: as few as hold the key, or LINES_MAX_BYTES. */
+bool keys_peek_lines(struct keys *keys, struct stream *stream, const char *key, struct error *error);
 
 /* True of CARD_BYTES of text that begin with a key and "=". */
 bool keys_is_card(const uint8_t *bytes);

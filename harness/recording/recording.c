@@ -15,6 +15,8 @@ struct track {
     int32_t first_input;
     int64_t delay_spectra;
     struct piece next;
+    bool is_unread; /* then `next` says only that nothing comes before its start. A live source may not have
+                       it yet */
 };
 
 struct recording {
@@ -27,7 +29,7 @@ struct recording {
     /* Numbers spectra across seconds. A second lasts as long as stated, or as the longest so far. */
     int64_t second, second_start, second_spectra;
 
-    struct track *earliest; /* whose piece comes next; it is numbered already. NULL at the end */
+    struct track *earliest; /* whose piece comes next; it is numbered, if it is read. NULL at the end */
     int64_t end_spectrum;   /* of all that has been numbered */
     int64_t gap_spectra;
 
@@ -38,6 +40,7 @@ struct recording {
 static bool advance(struct track *track, struct error *error)
 {
     struct reader *reader = &track->reader;
+    track->is_unread = false;
     if (!reader->format->next(reader, &track->next, error)) {
         track->next.spectra = 0;
         return reader_blame(reader, error);
@@ -56,10 +59,11 @@ static bool find_earliest(struct recording *recording, struct error *error)
 {
     struct track *earliest = NULL;
     for (struct track *track = recording->tracks; track < recording->tracks + recording->track_count; track++)
-        if (track->next.spectra && (!earliest || is_before(&track->next, &earliest->next)))
+        if ((track->next.spectra || track->is_unread) &&
+            (!earliest || is_before(&track->next, &earliest->next)))
             earliest = track;
     recording->earliest = earliest;
-    if (!earliest)
+    if (!earliest || earliest->is_unread)
         return true;
     struct piece *piece = &earliest->next;
     int64_t seconds = piece->second - recording->second;
@@ -86,12 +90,11 @@ static bool stack(struct recording *recording, struct track *track, struct error
     const struct reader *first = &recording->tracks[0].reader;
     const struct description *its = &track->reader.description, *lead = &first->description;
     struct description *whole = &recording->description;
-    if (track->reader.format != first->format || its->channels != lead->channels || its->bits != lead->bits ||
-        fabs(its->sample_rate_hz - lead->sample_rate_hz) > 1e-6 * lead->sample_rate_hz)
-        return FAIL(
-            error, ERROR_INPUT,
-            "it differs from %s in format, channels, bits or sample rate; stack only files that agree",
-            stream_path(&first->stream));
+    if (!description_agrees(its, whole, stream_path(&first->stream), error))
+        return false;
+    if ((its->sample_rate_hz > 0) != (lead->sample_rate_hz > 0))
+        return FAIL(error, ERROR_INPUT, "only one of it and %s states a sample rate; give --sample-rate",
+                    stream_path(&first->stream));
     bool is_obscure = its->is_counter_obscure || lead->is_counter_obscure;
     if (!first->format->counts_seconds &&
         (its->has_start != lead->has_start || (is_obscure && its->counter != lead->counter) ||
@@ -104,6 +107,8 @@ static bool stack(struct recording *recording, struct track *track, struct error
         track->delay_spectra -= its->start.spectra - lead->start.spectra;
     track->first_input = (int32_t)whole->inputs;
     whole->inputs += its->inputs;
+    if (its->interleave != lead->interleave || its->members != lead->members)
+        whole->interleave = 0;
     if (its->inputs != lead->inputs || (its->polarisations && its->polarisations != whole->polarisations))
         whole->polarisations = 1;
     return reader_check_shape(&(struct reader){0}, whole, error);
@@ -201,28 +206,65 @@ const struct description *recording_description(const struct recording *recordin
 int64_t recording_estimate_spectra(const struct recording *recording)
 {
     const struct description *shape = &recording->description;
-    return divide_up(recording->file_bytes, shape->inputs * shape->channels * shape->bits / 4);
+    return divide_up(8 * recording->file_bytes, description_spectrum_bits(shape));
+}
+
+static void add_faults(struct faults *all, const struct faults *its)
+{
+    for (int kind = 0; kind < FAULT_KINDS; kind++)
+        all->counts[kind] += its->counts[kind];
+    if (levels_look_signed(&its->levels) || levels_false_coherence(&its->levels) > 0)
+        all->levels = its->levels;
+    if (its->late_thread)
+        all->late_thread = its->late_thread;
+    if (its->counted_rate_hz > 0) {
+        all->stated_rate_hz = its->stated_rate_hz;
+        all->counted_rate_hz = its->counted_rate_hz;
+    }
+    if (its->obstacle[0])
+        text_copy(all->obstacle, sizeof all->obstacle, its->obstacle);
+}
+
+struct faults recording_faults(const struct recording *recording)
+{
+    const struct description *its = &recording->description;
+    struct faults faults = {.counts[FAULT_GAP] = recording->gap_spectra};
+    for (int i = 0; i < recording->track_count; i++)
+        add_faults(&faults, &recording->tracks[i].reader.faults);
+    if (its->format->counts_seconds && its->sample_rate_hz > 0 &&
+        (double)recording->second_spectra > its->sample_rate_hz + 1) {
+        faults.stated_rate_hz = its->sample_rate_hz;
+        faults.counted_rate_hz = (double)recording->second_spectra;
+    }
+    return faults;
 }
 
 struct recording_tally recording_tally(const struct recording *recording)
 {
     struct recording_tally tally = {.spectra = recording->end_spectrum, .file_bytes = recording->file_bytes};
-    tally.faults.counts[FAULT_GAP] = recording->gap_spectra;
-    for (int i = 0; i < recording->track_count; i++) {
-        const struct reader *reader = &recording->tracks[i].reader;
-        tally.size_bytes += reader->stream.passed_bytes;
-        tally.faults.looks_signed |= reader->faults.looks_signed;
-        for (int kind = 0; kind < FAULT_KINDS; kind++)
-            tally.faults.counts[kind] += reader->faults.counts[kind];
-    }
+    for (int i = 0; i < recording->track_count; i++)
+        tally.size_bytes += recording->tracks[i].reader.stream.passed_bytes;
     return tally;
 }
 
-int64_t recording_peek(const struct recording *recording)
+/* Reads on until the earliest piece is known, or is known not to begin before `end_spectrum`. */
+static bool read_earliest(struct recording *recording, int64_t end_spectrum, struct error *error)
 {
-    return recording->rest_count ? recording->rests[0].spectrum
-           : recording->earliest ? recording->earliest->next.spectrum
-                                 : RECORDING_END;
+    while (recording->earliest && recording->earliest->is_unread &&
+           recording->earliest->next.spectrum + recording->second_start < end_spectrum)
+        if (!advance(recording->earliest, error) || !find_earliest(recording, error))
+            return false;
+    return true;
+}
+
+bool recording_peek(struct recording *recording, int64_t *spectrum, struct error *error)
+{
+    if (!recording->rest_count && !read_earliest(recording, INT64_MAX, error))
+        return false;
+    *spectrum = recording->rest_count ? recording->rests[0].spectrum
+                : recording->earliest ? recording->earliest->next.spectrum
+                                      : RECORDING_END;
+    return true;
 }
 
 static bool add_piece(struct batch *batch, const struct piece *piece, int64_t spectra, struct error *error)
@@ -262,30 +304,43 @@ static bool cut_piece(struct piece *piece, int64_t end_spectrum, struct batch *b
     return true;
 }
 
+static bool take_next(struct recording *recording, struct track *track, int64_t end_spectrum,
+                      struct batch *batch, struct error *error)
+{
+    struct piece *piece = &track->next;
+    int64_t piece_end = piece->spectrum + piece->spectra;
+    if (!cut_piece(piece, end_spectrum, batch, error))
+        return false;
+    if (piece->spectra) {
+        if (!grow(&recording->rests, recording->rest_count, sizeof *piece, error))
+            return false;
+        recording->rests[recording->rest_count++] = *piece;
+    }
+    track->is_unread = !piece->has_peers && piece_end >= end_spectrum;
+    piece->spectrum = piece_end - recording->second_start;
+    piece->spectra = 0;
+    return (track->is_unread || advance(track, error)) && find_earliest(recording, error);
+}
+
 bool recording_take(struct recording *recording, int64_t end_spectrum, struct batch *batch,
                     struct error *error)
 {
-    if (batch)
-        batch->first_spectrum = recording_peek(recording);
+    if (batch && !recording_peek(recording, &batch->first_spectrum, error))
+        return false;
     for (size_t i = recording->rest_count; i-- > 0;) {
         if (!cut_piece(&recording->rests[i], end_spectrum, batch, error))
             return false;
         if (recording->rests[i].spectra == 0)
             recording->rests[i] = recording->rests[--recording->rest_count];
     }
-    while (recording->earliest && recording->earliest->next.spectrum < end_spectrum) {
-        struct piece *piece = &recording->earliest->next;
-        if (!cut_piece(piece, end_spectrum, batch, error))
-            return false;
-        if (piece->spectra) {
-            if (!grow(&recording->rests, recording->rest_count, sizeof *piece, error))
-                return false;
-            recording->rests[recording->rest_count++] = *piece;
-        }
-        if (!advance(recording->earliest, error) || !find_earliest(recording, error))
+    while (read_earliest(recording, end_spectrum, error)) {
+        struct track *track = recording->earliest;
+        if (!track || track->is_unread || track->next.spectrum >= end_spectrum)
+            return true;
+        if (!take_next(recording, track, end_spectrum, batch, error))
             return false;
     }
-    return true;
+    return false;
 }
 
 void batch_release(struct batch *batch)

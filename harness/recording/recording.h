@@ -19,9 +19,9 @@ int64_t recording_estimate_spectra(const struct recording *recording);
 struct recording_tally {
     int64_t spectra, size_bytes;
     int64_t file_bytes; /* of the whole, from the start; 0 if there is a pipe */
-    struct faults faults;
 };
 struct recording_tally recording_tally(const struct recording *recording);
+struct faults recording_faults(const struct recording *recording);
 
 /* The pieces of a span of time, cut to fit it. Any thread may decode a batch and then release it. */
 struct batch {
@@ -34,10 +34,11 @@ struct batch {
 
 enum { RECORDING_END = -1 };
 
-/* The number of the first spectrum that has data and is not yet taken, or RECORDING_END. */
-int64_t recording_peek(const struct recording *recording);
+/* Finds the number of the first spectrum that has data and is not yet taken, or RECORDING_END. */
+bool recording_peek(struct recording *recording, int64_t *spectrum, struct error *error);
 
-/* Takes the data from that spectrum up to `end_spectrum`, into an empty batch; NULL throws it away. */
+/* Takes the data from that spectrum up to `end_spectrum`, into an empty batch; NULL throws it away. It does
+ * not wait for data after the end. */
 bool recording_take(struct recording *recording, int64_t end_spectrum, struct batch *batch,
                     struct error *error);
 

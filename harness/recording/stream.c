@@ -2,13 +2,16 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "harness/base/text.h"
+#include "harness/recording/live.h"
 
 enum { MAPPED_BYTES = 32 << 20, BUFFERED_BYTES = 4 << 20, PIPE_BYTES = 1 << 20 };
 
@@ -75,10 +78,11 @@ static bool open_file(struct stream *stream, struct error *error)
     return true;
 }
 
-bool stream_open(struct stream *stream, const char *const *paths, int path_count, bool may_map,
+bool stream_open(struct stream *stream, const char *const *paths, int path_count, bool may_map, bool is_live,
                  struct error *error)
 {
-    *stream = (struct stream){.paths = paths, .path_count = path_count, .may_map = may_map};
+    *stream = (struct stream){
+        .paths = paths, .path_count = path_count, .may_map = may_map, .is_live = is_live, .last_bytes = -1};
     return open_file(stream, error);
 }
 
@@ -154,25 +158,59 @@ static bool make_room(struct stream *stream, int64_t wanted_bytes, struct error 
     return true;
 }
 
+/* After a signal, a live stream ends with what its pipe held. */
+static int64_t readable_bytes(struct stream *stream)
+{
+    int held = 0;
+    if (!stream->is_live || (live_await(stream->descriptor, INFINITY) && !live_is_stopped()))
+        return INT64_MAX;
+    if (stream->last_bytes < 0)
+        stream->last_bytes =
+            stream->file_bytes < 0 && ioctl(stream->descriptor, FIONREAD, &held) == 0 ? held : 0;
+    return stream->last_bytes;
+}
+
+/* One read, of which *count is 0 at the end. */
+static bool read_more(struct stream *stream, int64_t wanted_bytes, ssize_t *count, struct error *error)
+{
+    if (room_bytes(stream) == 0 && !make_room(stream, wanted_bytes, error))
+        return false;
+    uint8_t *end = stream->chunk->data + (stream->data - stream->chunk->data) + stream->size_bytes;
+    size_t room = (size_t)min_i64(room_bytes(stream), readable_bytes(stream));
+    *count = TEMP_FAILURE_RETRY(
+        stream->file_bytes >= 0 ? pread(stream->descriptor, end, room, stream->offset + stream->size_bytes)
+                                : read(stream->descriptor, end, room));
+    if (*count < 0)
+        return FAIL(error, ERROR_SYSTEM, "cannot read it: %s", strerror(errno));
+    stream->size_bytes += *count;
+    stream->last_bytes -= stream->last_bytes > 0 ? *count : 0;
+    return true;
+}
+
 bool stream_extend(struct stream *stream, int64_t wanted_bytes, struct error *error)
 {
     bool is_file = stream->file_bytes >= 0;
     if (is_file)
         wanted_bytes = min_i64(wanted_bytes, stream->file_bytes - stream->offset);
-    if (stream->size_bytes < wanted_bytes && is_file && stream->may_map)
+    if (stream->size_bytes < wanted_bytes && is_file && stream->may_map && readable_bytes(stream) > 0)
         stream->may_map = map_more(stream, wanted_bytes); /* some file systems cannot */
-    while (stream->size_bytes < wanted_bytes) {
-        if (room_bytes(stream) == 0 && !make_room(stream, wanted_bytes, error))
+    for (ssize_t count = 1; count > 0 && stream->size_bytes < wanted_bytes;)
+        if (!read_more(stream, wanted_bytes, &count, error))
             return false;
-        uint8_t *end = stream->chunk->data + (stream->data - stream->chunk->data) + stream->size_bytes;
-        size_t room = (size_t)room_bytes(stream);
-        ssize_t count = is_file ? pread(stream->descriptor, end, room, stream->offset + stream->size_bytes)
-                                : read(stream->descriptor, end, room);
-        if (count == 0)
+    if (is_file && stream->size_bytes < wanted_bytes && stream->last_bytes < 0)
+        return FAIL(error, ERROR_SYSTEM, "it shrank while it was read; check it and try again");
+    return true;
+}
+
+bool stream_await(struct stream *stream, int64_t wanted_bytes, double deadline_ms)
+{
+    struct error repeated; /* by the next stream_peek */
+    ssize_t count = stream->is_live && stream->file_bytes < 0;
+    while (count > 0 && stream->size_bytes < wanted_bytes) {
+        if (!live_await(stream->descriptor, deadline_ms))
+            return false;
+        if (!read_more(stream, wanted_bytes, &count, &repeated))
             break;
-        if (count < 0 && errno != EINTR)
-            return FAIL(error, ERROR_SYSTEM, "cannot read it: %s", strerror(errno));
-        stream->size_bytes += max_i64(count, 0);
     }
     return true;
 }

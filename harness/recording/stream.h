@@ -23,6 +23,8 @@ struct stream {
     const char *const *paths; /* "-" is standard input */
     int path_count, path_index;
     bool may_map;
+    bool is_live;       /* see live.h */
+    int64_t last_bytes; /* that may still be read after a signal; -1 before */
     int descriptor;
     int64_t file_bytes; /* or -1 for a pipe */
     int64_t offset;     /* in this file */
@@ -33,7 +35,7 @@ struct stream {
 };
 
 /* Opens the first file. The paths are borrowed. */
-bool stream_open(struct stream *stream, const char *const *paths, int path_count, bool may_map,
+bool stream_open(struct stream *stream, const char *const *paths, int path_count, bool may_map, bool is_live,
                  struct error *error);
 void stream_close(struct stream *stream);
 
@@ -48,6 +50,9 @@ static inline bool stream_peek(struct stream *stream, int64_t wanted_bytes, stru
 {
     return stream->size_bytes >= wanted_bytes || stream_extend(stream, wanted_bytes, error);
 }
+
+/* False if a live source has not given that many bytes by the deadline, in the time of clock_now_ms. */
+bool stream_await(struct stream *stream, int64_t wanted_bytes, double deadline_ms);
 
 /* Moves past bytes that can be seen. */
 static inline void stream_skip(struct stream *stream, int64_t size_bytes)

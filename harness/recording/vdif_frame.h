@@ -1,7 +1,7 @@
 /* The header of a VDIF frame (VLBI Data Interchange Format, release 1.1.1). */
 #pragma once
 
-#include "harness/base/error.h"
+#include "harness/base/common.h"
 
 enum { VDIF_SHORT_HEADER_BYTES = 16, VDIF_HEADER_BYTES = 32, VDIF_THREADS = 1024, VDIF_FRAME_BITS = 24 };
 
@@ -9,11 +9,11 @@ enum { VDIF_SHORT_HEADER_BYTES = 16, VDIF_HEADER_BYTES = 32, VDIF_THREADS = 1024
 enum { VDIF_WINDOW_STEPS = 1024 };
 
 struct vdif_header {
-    bool is_invalid; /* then only the two sizes mean anything */
+    bool is_invalid; /* then all the rest may be junk */
     int64_t header_bytes, payload_bytes;
     int epoch; /* half-years since 2000 */
     int64_t second, frame;
-    int thread, bits;
+    int station, thread, bits;
     bool is_complex;
     int64_t channels;
 };
@@ -34,14 +34,18 @@ static inline struct vdif_header vdif_parse(const uint8_t bytes[VDIF_SHORT_HEADE
                                 .epoch = (int)vdif_field(bytes, 1, 24, 6),
                                 .second = vdif_field(bytes, 0, 0, 30),
                                 .frame = vdif_field(bytes, 1, 0, VDIF_FRAME_BITS),
+                                .station = (int)vdif_field(bytes, 3, 0, 16),
                                 .thread = (int)vdif_field(bytes, 3, 16, 10),
                                 .bits = (int)vdif_field(bytes, 3, 26, 5) + 1,
                                 .is_complex = vdif_field(bytes, 3, 31, 1),
                                 .channels = (int64_t)1 << vdif_field(bytes, 2, 24, 5)};
 }
 
-/* Refuses a frame that cannot be correlated. */
-bool vdif_check(const struct vdif_header *header, struct error *error);
+/* The samples of each channel in a frame, or 0 if its payload is no whole number of them. */
+int64_t vdif_frame_spectra(const struct vdif_header *header);
+
+/* True of an extended header that has the sync word. */
+bool vdif_has_sync(const uint8_t bytes[VDIF_HEADER_BYTES]);
 
 /* The spectra a second that a whole header gives, or 0. */
 int64_t vdif_sample_rate(const uint8_t bytes[VDIF_HEADER_BYTES]);

@@ -44,10 +44,9 @@ frame() {
     refuses 2 'ascending' harness correlate good.vdif -o out.npy --select-channels x
     refuses 2 'integrate' harness correlate good.vdif -o out.npy --integrate 0
     refuses 2 '--max-result' harness correlate <(head -c 300000 /dev/zero) -o out.npy --format raw --antennas 30000 --channels 10
-    refuses 2 'the recording itself' harness correlate out.npy -o out.npy
-    simulate long.vdif --frame-spectra 8
-    head -c 64 /dev/zero >>long.vdif
-    exits 2 harness correlate long.vdif -o out.npy --integrate 100 --device cpu
+    refuses 2 'out.npy' harness correlate out.npy --format raw --antennas 1 --channels 1 -o out.npy
+    simulate long.dada
+    exits 2 harness correlate long.dada <(head -c 100 long.dada) -o out.npy --integrate 100 --device cpu
     grep 'corrupt' err
     [ "$(cat out.*)" = precious ]
 }

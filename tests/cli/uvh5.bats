@@ -13,7 +13,7 @@ END
 }
 
 @test "pyuvdata opens UVH5 without warnings, and with equal values" {
-    [ -e "$BUILD/venv/complete" ] || skip "pyuvdata is not installed; make test does that"
+    need_pyuvdata
     write_arrays
     both() {
         for type in npy uvh5; do exits 0 harness correlate "${@:2}" -o "$1.$type" --device cpu; done
@@ -29,7 +29,13 @@ END
     simulate b.dada --antennas 2 --spectra 30
     both brief b.dada --integrate 10
     grep '40 microseconds' err
-    "$BUILD/venv/bin/python" "$ROOT/tests/check_uvh5.py"
+    both means cut.vdif --integrate 1700 --average
+    "$PYTHON" "$ROOT/tests/check_uvh5.py"
+}
+
+@test "a source is where it is when pyuvdata phases to it, in either sideband" {
+    need_pyuvdata
+    "$PYTHON" "$ROOT/tests/check_sky.py" "$FAST"
 }
 
 @test "JSON and CSV describe the same array" {

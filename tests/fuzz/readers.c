@@ -24,7 +24,7 @@ static void decode_all(struct recording *recording, const struct decoder *decode
     struct error error = {0};
     int64_t first, end = 0, spectrum_bytes = xengine_spectrum_bytes(&decoder->shape);
     int64_t span = spectrum_bytes > 4096 ? 3 : BATCH_SPECTRA;
-    while ((first = recording_peek(recording)) != RECORDING_END) {
+    while (recording_peek(recording, &first, &error) && first != RECORDING_END) {
         require(first >= end);
         if (!recording_take(recording, first + span, &batch, &error))
             break;
@@ -54,14 +54,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes)
     const char *paths[] = {path, path};
     struct read_options options = {.format = size_bytes % 7 ? getenv("FUZZ_FORMAT") : NULL,
                                    .is_stacked = size_bytes % 3 == 1,
-                                   .is_unmapped = true};
+                                   .is_unmapped = true,
+                                   .is_describing = size_bytes % 13 == 0};
     if (size_bytes % 5 == 0)
         options.encoding = (struct encoding){CODE_OFFSET, NIBBLE_LOW};
     struct error error = {0};
     struct recording *recording = recording_open(paths, size_bytes % 3 ? 2 : 1, &options, &error);
     require(recording || error.kind == ERROR_INPUT);
-    if (recording) {
-        const struct description *description = recording_description(recording);
+    const struct description *description = recording ? recording_description(recording) : NULL;
+    if (recording && (options.is_describing || !decoder_takes(description))) {
+        require(recording_take(recording, INT64_MAX, NULL, &error) || error.kind == ERROR_INPUT);
+    } else if (recording) {
         struct selection inputs, channels;
         require(selection_parse(&inputs, NULL, description->inputs, &error) &&
                 selection_parse(&channels, NULL, description->channels, &error));

@@ -26,8 +26,8 @@ static bool read_batches(struct recording *recording, const struct decoder *deco
     struct batch batch = {0};
     struct valid_counts valid = {0};
     int64_t first, end = 0, spectrum_bytes = xengine_spectrum_bytes(&decoder->shape);
-    bool ok = true;
-    while ((first = recording_peek(recording)) != RECORDING_END &&
+    bool ok;
+    while ((ok = recording_peek(recording, &first, &reading->error)) && first != RECORDING_END &&
            (ok = recording_take(recording, first + batch_spectra, &batch, &reading->error))) {
         require((first + batch.spectra) * spectrum_bytes <= READING_MAX_BYTES);
         memset(reading->samples + end * spectrum_bytes, 0, (size_t)((first - end) * spectrum_bytes));
@@ -68,7 +68,7 @@ const struct reading *read_recording(const struct memory_file *files, int count,
         read_batches(recording, decoder, request.batch_spectra ? request.batch_spectra : 1000, &reading);
     reading.shape = decoder->shape;
     reading.shape.spectra = recording_tally(recording).spectra;
-    reading.faults = recording_tally(recording).faults;
+    reading.faults = recording_faults(recording);
     free(decoder);
     recording_close(recording);
     return &reading;

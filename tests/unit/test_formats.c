@@ -189,6 +189,28 @@ static void a_later_guppi_scan_is_placed_by_its_start(void **state)
     assert_int_equal(reading->faults.counts[FAULT_BACKWARDS], 1);
 }
 
+/* Each block is two spectra of two channels. The second is short, the fourth's header is zeros, and junk ends
+ * it. */
+static void guppi_damage_costs_its_block(void **state)
+{
+    (void)state;
+    struct memory_file file = memory_file_open();
+    for (int block = 0; block < 5; block++) {
+        char cards[256];
+        text_format(cards, sizeof cards,
+                    "NBITS   = 4|OBSNCHAN= 2|NPOL    = 1|BLOCSIZE= 4|PIPERBLK= 1|PKTIDX  = %d", block);
+        if (block == 3)
+            fseek(file.file, 7 * 80, SEEK_CUR);
+        else
+            put_cards(&file, cards, 1);
+        put_counting(&file, 10 * block + 1, block == 1 ? 3 : 4);
+    }
+    put_counting(&file, 0, 1000);
+    const struct reading *reading =
+        EXPECT_SAMPLES(&file, 1, 3, 2, 4, 0, 0, 0, 0, 21, 23, 22, 24, 0, 0, 0, 0, 41, 43, 42, 44);
+    assert_int_equal(reading->faults.counts[FAULT_DAMAGED], 2 * 7 * 80 + 3 + 4 + 1000);
+}
+
 static void bad_guppi_is_refused(void **state)
 {
     (void)state;
@@ -230,6 +252,15 @@ static void dada_headers_as_they_come(void **state)
     }
 }
 
+static void dada_antennas_lie_between_channels_and_polarisations(void **state)
+{
+    (void)state;
+    struct memory_file file = dada_file("NANT 2\n", 4096, 16);
+    assert_int_equal(EXPECT_SAMPLES(&file, 1, 2, 9, 10, 3, 4, 11, 12, 5, 6, 13, 14, 7, 8, 15, 16)
+                         ->description.polarisations,
+                     2);
+}
+
 static void dada_heaps_of_meerkat(void **state)
 {
     (void)state;
@@ -246,10 +277,10 @@ static void dada_heaps_of_meerkat(void **state)
 static void bad_dada_is_refused(void **state)
 {
     (void)state;
-    const char *const cases[][2] = {{"NDIM 1\n", "real-valued"}, {"NBIT 2\n", "2-bit"},
-                                    {"NBIT 4\n", "--encoding"},  {"ORDER TPF\n", "TFP"},
-                                    {"NCHAN 0\n", "limits"},     {"NPOL many\n", "NPOL"},
-                                    {"NCHAN 64\n", "no whole"},  {"HDR_SIZE 99999999999\n", "HDR_SIZE"}};
+    const char *const cases[][2] = {{"NDIM 4\n", "powers"},     {"NBIT 2\n", "2-bit"},
+                                    {"NBIT 4\n", "--encoding"}, {"ORDER TPF\n", "TFP"},
+                                    {"NCHAN 0\n", "limits"},    {"NPOL many\n", "NPOL"},
+                                    {"NCHAN 64\n", "no whole"}, {"HDR_SIZE 99999999999\n", "HDR_SIZE"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct memory_file file = dada_file(cases[i][0], 4096, 16);
         expect_refusal(&file, cases[i][1]);
@@ -264,8 +295,10 @@ int main(void)
         cmocka_unit_test(guppi_data_may_be_padded_or_not),
         cmocka_unit_test(guppi_overlap_lost_blocks_and_a_cut_end),
         cmocka_unit_test(a_later_guppi_scan_is_placed_by_its_start),
+        cmocka_unit_test(guppi_damage_costs_its_block),
         cmocka_unit_test(bad_guppi_is_refused),
         cmocka_unit_test(dada_headers_as_they_come),
+        cmocka_unit_test(dada_antennas_lie_between_channels_and_polarisations),
         cmocka_unit_test(dada_heaps_of_meerkat),
         cmocka_unit_test(bad_dada_is_refused),
     };

@@ -25,7 +25,8 @@ static const struct reading *read_and_close(struct memory_file *files, int count
         read_recording(files, count, (struct reading_request){.options = options, .batch_spectra = 37});
     for (int i = 0; i < count; i++)
         memory_file_close(&files[i]);
-    require(reading->is_read);
+    if (!reading->is_read)
+        fail_msg("%s", reading->error.message);
     return reading;
 }
 
@@ -49,7 +50,7 @@ static void codes_follow_the_rule_or_the_switches(void **state)
         const struct reading *reading =
             read_and_close(&file, 1, (struct read_options){.encoding = cases[i].encoding});
         assert_int_equal(reading->samples[7], cases[i].expected);
-        assert_int_equal(reading->faults.looks_signed, cases[i].expected == 0x7E);
+        assert_int_equal(levels_look_signed(&reading->faults.levels), cases[i].expected == 0x7E);
     }
 }
 
@@ -152,21 +153,64 @@ static void a_stated_rate_shows_a_lost_end_of_a_second(void **state)
         read_and_close(&file, 1, (struct read_options){.sample_rate_hz = 80})->faults.counts[FAULT_GAP], 72);
 }
 
-static void other_shapes_are_refused(void **state)
+static void a_frame_of_another_shape_is_damage(void **state)
 {
     (void)state;
-    const struct {
-        int first, second;
-        const char *cause;
-    } cases[] = {{REAL, 0, "real-valued"},
-                 {0, EIGHT_BITS, "differs"},
-                 {0, TWO_CHANNELS, "byte 40"},
-                 {INVALID, INVALID, "no whole, valid"}};
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    const int kinds[] = {REAL, EIGHT_BITS, TWO_CHANNELS};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        for (uint32_t odd = 0; odd < 3; odd++) {
+            struct memory_file file = memory_file_open();
+            for (uint32_t frame = 0; frame < 6; frame++)
+                put_frame(&file, 1, frame, 0, 0x99, frame == odd ? kinds[i] : 0);
+            const struct reading *reading = read_and_close(&file, 1, (struct read_options){0});
+            assert_int_equal(reading->valid[0], 40);
+            assert_int_equal(reading->faults.counts[FAULT_DAMAGED], 40);
+        }
+    struct memory_file file = memory_file_open();
+    put_frame(&file, 1, 0, 0, 0, INVALID);
+    put_frame(&file, 1, 1, 0, 0, INVALID);
+    expect_refusal(&file, "no whole, valid");
+}
+
+static void frames_that_are_all_far_apart_are_kept(void **state)
+{
+    (void)state;
+    struct memory_file file = memory_file_open();
+    for (uint32_t second = 0; second < 500; second += 100)
+        put_frame(&file, second, 0, 0, 0x99, 0);
+    assert_int_equal(read_and_close(&file, 1, (struct read_options){0})->valid[0], 40);
+}
+
+static void frames_are_found_after_megabytes_of_nothing(void **state)
+{
+    (void)state;
+    enum { IDLE_FRAMES = 150000 };
+    for (int is_zeros = 0; is_zeros < 2; is_zeros++) {
         struct memory_file file = memory_file_open();
-        put_frame(&file, 1, 0, 0, 0, cases[i].first);
-        put_frame(&file, 1, 1, 0, 0, cases[i].second);
-        expect_refusal(&file, cases[i].cause);
+        for (uint32_t frame = 0; frame < IDLE_FRAMES && !is_zeros; frame++)
+            put_frame(&file, 1, frame, 0, 0, INVALID);
+        fseek(file.file, 40 * IDLE_FRAMES, SEEK_SET);
+        for (uint32_t frame = 0; frame < 4; frame++)
+            put_frame(&file, 2, frame, 0, 0x99, 0);
+        const struct reading *reading = read_and_close(&file, 1, (struct read_options){0});
+        assert_int_equal(reading->valid[0], 32);
+        assert_int_equal(reading->faults.counts[is_zeros ? FAULT_DAMAGED : FAULT_INVALID],
+                         is_zeros ? 40 * IDLE_FRAMES : IDLE_FRAMES);
+    }
+}
+
+/* Weak noise has bytes of few values, which easily look like lengths and stamps that agree. */
+static void headerless_noise_is_not_taken_for_frames(void **state)
+{
+    (void)state;
+    struct random random = {.key = 1};
+    for (int i = 0; i < 24; i++) {
+        struct memory_file file = memory_file_open();
+        for (int64_t n = 20000 + random_below(&random, 100000); n > 0; n--)
+            fputc((int)(128 * (i % 2) + random_below(&random, 3 + i * i / 4) -
+                        random_below(&random, 3 + i * i / 4)),
+                  file.file);
+        expect_refusal(&file, "not VDIF");
     }
 }
 
@@ -178,7 +222,10 @@ int main(void)
         cmocka_unit_test(frames_after_the_window_are_lost),
         cmocka_unit_test(a_stack_pairs_frames_by_their_stamps),
         cmocka_unit_test(a_stated_rate_shows_a_lost_end_of_a_second),
-        cmocka_unit_test(other_shapes_are_refused),
+        cmocka_unit_test(a_frame_of_another_shape_is_damage),
+        cmocka_unit_test(frames_that_are_all_far_apart_are_kept),
+        cmocka_unit_test(frames_are_found_after_megabytes_of_nothing),
+        cmocka_unit_test(headerless_noise_is_not_taken_for_frames),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,5 @@
 #include "harness/apps/correlate/correlation.h"
 
-#include <inttypes.h>
 #include <omp.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -8,6 +7,7 @@
 
 #include "harness/base/clock.h"
 #include "harness/library/engine.h"
+#include "harness/recording/live.h"
 #include "harness/workloads/xengine.h"
 
 enum { WORKERS_MAX = 64, SLOTS_MAX = 2 * WORKERS_MAX, PROGRESS_NS = 200000000 };
@@ -23,16 +23,18 @@ struct slot {
 };
 
 struct pipeline {
-    const struct correlation *correlation;
-    int64_t values, baselines, integration_spectra;
+    struct correlation *correlation;
+    const struct decoder *decoder;
+    const struct choice *choice;
+    int64_t values, baselines;
     int worker_count, slot_count;
 
-    pthread_mutex_t lock; /* of the recording and all below */
+    pthread_mutex_t lock; /* of all below, and of the recording unless it is live */
     pthread_cond_t workers_wake, writer_wakes;
     struct slot slots[SLOTS_MAX];
     int64_t opened, written; /* counts of slots */
-    int64_t frontier;        /* the integration of the next batch, or NO_MORE */
-    int64_t seen_spectra, empty_integrations, decoded_spectra;
+    int64_t frontier;        /* no later than the integration of the next batch; or NO_MORE */
+    struct recording_tally read;
     int ready_workers;
     double start_ms;
     struct error failure;
@@ -49,15 +51,21 @@ struct worker_thread {
     struct error error;
 };
 
-int64_t correlation_batch_spectra(const struct correlation *correlation, bool is_on_host)
+int64_t correlation_batch_spectra(const struct correlation *correlation, const struct decoder *decoder,
+                                  bool is_on_host)
 {
     struct xengine_shape whole =
-        decoder_folded_shape(correlation->decoder, recording_estimate_spectra(correlation->recording));
+        decoder_folded_shape(decoder, recording_estimate_spectra(correlation->recording));
     int64_t spectra = engine_block_spectra(&whole, is_on_host);
     if (whole.spectra > 0)
         spectra = min_i64(spectra, whole.spectra);
-    int64_t span = divide_up(correlation->integration_spectra, correlation->decoder->fold);
-    return span ? divide_up(span, divide_up(span, spectra)) : spectra;
+    int64_t span = divide_up(correlation->timeline.span, decoder->fold);
+    return divide_up(span, divide_up(span, spectra));
+}
+
+void correlation_show_progress(const struct correlation *correlation, struct recording_tally read)
+{
+    watcher_notify(correlation->watcher, (double)read.size_bytes / (double)max_i64(read.file_bytes, 1));
 }
 
 static bool has_failed(const struct pipeline *pipeline)
@@ -74,45 +82,58 @@ static void fail(struct pipeline *pipeline, const struct error *error)
     pthread_cond_signal(&pipeline->writer_wakes);
 }
 
-static bool check_jump(struct pipeline *pipeline, int64_t spectrum, struct error *error)
+/* A live recording has one worker, which must not hold the writer up while it waits for data. */
+static void begin_reading(struct pipeline *pipeline)
 {
-    int64_t span = pipeline->integration_spectra;
-    int64_t empty = spectrum / span - divide_up(pipeline->seen_spectra, span);
-    pipeline->empty_integrations += max_i64(empty, 0);
-    pipeline->seen_spectra = spectrum + 1;
-    int64_t allowed = min_i64(EMPTY_INTEGRATIONS_MAX, EMPTY_MAX_BYTES / pipeline->correlation->result_bytes);
-    int64_t filled = spectrum / span - pipeline->empty_integrations;
-    return pipeline->empty_integrations <= allowed + filled ||
-           FAIL(error, ERROR_INPUT,
-                "jumps in the time stamps leave %" PRId64 " integrations empty by spectrum %" PRId64
-                "; correlate the parts separately, or leave out --integrate",
-                pipeline->empty_integrations, spectrum);
+    if (pipeline->correlation->is_live)
+        pthread_mutex_unlock(&pipeline->lock);
+}
+
+static void end_reading(struct pipeline *pipeline)
+{
+    if (pipeline->correlation->is_live)
+        pthread_mutex_lock(&pipeline->lock);
+    pipeline->read = recording_tally(pipeline->correlation->recording);
+}
+
+static void move_frontier(struct pipeline *pipeline, int64_t frontier)
+{
+    if (frontier != pipeline->frontier)
+        pthread_cond_signal(&pipeline->writer_wakes);
+    pipeline->frontier = frontier;
 }
 
 /* Passes over the stripes of others, and finds the first spectrum and the end of what may go in a batch. */
-static bool find_work(struct pipeline *pipeline, int64_t *first, int64_t *end, struct error *error)
+static bool find_own(struct correlation *correlation, int64_t *first, int64_t *end, struct error *error)
 {
-    struct recording *recording = pipeline->correlation->recording;
-    const struct stripes *stripes = &pipeline->correlation->stripes;
-    int64_t span = pipeline->integration_spectra, frontier = NO_MORE;
-    while ((*first = recording_peek(recording)) != RECORDING_END) {
-        if (!check_jump(pipeline, *first, error))
-            return false;
+    const struct stripes *stripes = &correlation->stripes;
+    int64_t span = correlation->timeline.span;
+    while (recording_peek(correlation->recording, first, error)) {
+        if (*first == RECORDING_END)
+            return true;
         int64_t stripe = stripes->count > 1 ? *first / stripes->spectra : 0;
         *end = (*first / span + 1) * span;
         if (stripes->count > 1)
             *end = min_i64(*end, (stripe + 1) * stripes->spectra);
-        if (stripe % stripes->count == stripes->index) {
-            frontier = *first / span;
+        if (!timeline_see(&correlation->timeline, *first, *first + 1, error))
             break;
-        }
-        if (!recording_take(recording, *end, NULL, error))
-            return false;
+        if (stripe % stripes->count == stripes->index)
+            return true;
+        if (!recording_take(correlation->recording, *end, NULL, error))
+            break;
     }
-    if (frontier != pipeline->frontier)
-        pthread_cond_signal(&pipeline->writer_wakes);
-    pipeline->frontier = frontier;
-    return true;
+    return false;
+}
+
+static bool find_work(struct pipeline *pipeline, int64_t *first, int64_t *end, struct error *error)
+{
+    begin_reading(pipeline);
+    bool ok = find_own(pipeline->correlation, first, end, error);
+    end_reading(pipeline);
+    if (ok)
+        move_frontier(pipeline,
+                      *first == RECORDING_END ? NO_MORE : *first / pipeline->correlation->timeline.span);
+    return ok;
 }
 
 static bool have_values(int64_t **values, int64_t count, struct error *error)
@@ -125,7 +146,7 @@ static bool have_values(int64_t **values, int64_t count, struct error *error)
 static bool add_to_slot(struct worker_thread *worker, struct slot *slot)
 {
     const struct pipeline *pipeline = worker->pipeline;
-    const struct decoder *decoder = pipeline->correlation->decoder;
+    const struct decoder *decoder = pipeline->decoder;
     int64_t folded_values = decoder->fold * pipeline->values;
     bool is_direct = !slot->has_sums && decoder->fold == 1;
     if (!have_values(&slot->sums, pipeline->values, &worker->error) ||
@@ -191,19 +212,25 @@ static bool join_slot(struct worker_thread *worker)
 static bool do_batch(struct worker_thread *worker, int64_t first, int64_t end)
 {
     struct pipeline *pipeline = worker->pipeline;
-    const struct correlation *correlation = pipeline->correlation;
+    struct correlation *correlation = pipeline->correlation;
+    const struct decoder *decoder = pipeline->decoder;
     void *samples;
-    int64_t room, fold = correlation->decoder->fold;
-    if (!engine_check(xengine_buffer(worker->engine, &samples, &room), &worker->error) ||
-        !recording_take(correlation->recording, min_i64(end, first + room * fold), &worker->batch,
-                        &worker->error))
+    int64_t room;
+    if (!engine_check(xengine_buffer(worker->engine, &samples, &room), &worker->error))
         return false;
-    pipeline->decoded_spectra += worker->batch.spectra;
+    end = min_i64(end, first + room * decoder->fold);
+    begin_reading(pipeline);
+    bool ok = recording_take(correlation->recording, end, &worker->batch, &worker->error);
+    end_reading(pipeline);
+    if (!ok)
+        return false;
+    move_frontier(pipeline, end / correlation->timeline.span);
+    correlation->spectra += worker->batch.spectra;
     pthread_mutex_unlock(&pipeline->lock);
-    decode_samples(correlation->decoder, &worker->batch, samples);
-    bool ok = decode_count_valid(correlation->decoder, &worker->batch, &worker->valid, &worker->error) &&
-              engine_check(xengine_push(worker->engine, samples, divide_up(worker->batch.spectra, fold)),
-                           &worker->error);
+    decode_samples(decoder, &worker->batch, samples);
+    ok = decode_count_valid(decoder, &worker->batch, &worker->valid, &worker->error) &&
+         engine_check(xengine_push(worker->engine, samples, divide_up(worker->batch.spectra, decoder->fold)),
+                      &worker->error);
     batch_release(&worker->batch);
     pthread_mutex_lock(&pipeline->lock);
     return ok;
@@ -222,7 +249,8 @@ static bool work(struct worker_thread *worker)
     bool ok = true;
     while (ok && !has_failed(pipeline)) {
         int64_t first = 0, end = 0;
-        if (!find_work(pipeline, &first, &end, &worker->error))
+        bool is_finished = worker->slot && worker->slot->index != pipeline->frontier;
+        if (!is_finished && !find_work(pipeline, &first, &end, &worker->error))
             return false;
         if (worker->slot && worker->slot->index != pipeline->frontier)
             ok = hand_in(worker);
@@ -241,7 +269,7 @@ static void *run_worker(void *argument)
     struct worker_thread *worker = argument;
     struct pipeline *pipeline = worker->pipeline;
     omp_set_num_threads((int)divide_up(pipeline->correlation->threads, pipeline->worker_count));
-    worker->engine = engine_create_chosen(&pipeline->correlation->choice, &worker->error);
+    worker->engine = engine_create_chosen(pipeline->choice, &worker->error);
     pthread_mutex_lock(&pipeline->lock);
     if (!worker->engine || !work(worker))
         fail(pipeline, &worker->error);
@@ -251,7 +279,7 @@ static void *run_worker(void *argument)
 }
 
 /* Waits for the oldest slot to be complete. It is NULL at the end, and after a failure. */
-static struct slot *await_slot(struct pipeline *pipeline, const struct sink *sink)
+static struct slot *await_slot(struct pipeline *pipeline)
 {
     while (!has_failed(pipeline)) {
         struct slot *oldest =
@@ -264,86 +292,71 @@ static struct slot *await_slot(struct pipeline *pipeline, const struct sink *sin
         until.tv_sec += (until.tv_nsec + PROGRESS_NS) / 1000000000;
         until.tv_nsec = (until.tv_nsec + PROGRESS_NS) % 1000000000;
         pthread_cond_timedwait(&pipeline->writer_wakes, &pipeline->lock, &until);
-        struct recording_tally read = recording_tally(pipeline->correlation->recording);
-        watcher_notify(sink->watcher, (double)read.size_bytes / (double)max_i64(read.file_bytes, 1));
+        correlation_show_progress(pipeline->correlation, pipeline->read);
     }
     return NULL;
 }
 
-/* Gives the sink the integrations up to `end`. The last is the slot's if there is one; the rest are empty. */
-static bool emit(const struct pipeline *pipeline, const struct sink *sink, const struct slot *slot,
-                 int64_t end, int64_t all_spectra, struct correlation_tally *tally, struct error *error)
+static void write_all(struct pipeline *pipeline)
 {
-    int64_t span = pipeline->integration_spectra;
-    bool has_empty = tally->integrations < end - (slot != NULL);
-    int64_t *zeros = has_empty ? allocate((size_t)pipeline->values, sizeof *zeros, error) : NULL;
-    bool ok = zeros || !has_empty;
-    for (; ok && tally->integrations < end; tally->integrations++) {
-        int64_t index = tally->integrations;
-        bool is_full = slot && index == slot->index;
-        struct integration integration = {index, index * span, min_i64(span, all_spectra - index * span),
-                                          is_full ? slot->sums : zeros, is_full ? slot->valid : zeros};
-        ok = sink->take(sink->context, &integration, error);
-    }
-    free(zeros);
-    return ok;
-}
-
-static void write_all(struct pipeline *pipeline, const struct sink *sink, struct correlation_tally *tally)
-{
+    struct timeline *timeline = &pipeline->correlation->timeline;
     struct error error;
     pthread_mutex_lock(&pipeline->lock);
     for (bool is_last = false; !is_last;) {
-        struct slot *slot = await_slot(pipeline, sink);
+        struct slot *slot = await_slot(pipeline);
         if (has_failed(pipeline))
             break;
-        int64_t all_spectra = recording_tally(pipeline->correlation->recording).spectra;
-        int64_t end = slot ? slot->index + 1 : divide_up(all_spectra, pipeline->integration_spectra);
+        int64_t all_spectra = pipeline->read.spectra, first = slot ? slot->index * timeline->span : 0;
         is_last = !slot;
         pthread_mutex_unlock(&pipeline->lock);
-        bool ok = emit(pipeline, sink, slot, end, all_spectra, tally, &error);
+        bool ok =
+            slot ? timeline_add(timeline,
+                                &(struct integration){first, min_i64(timeline->span, all_spectra - first),
+                                                      slot->sums, slot->valid},
+                                &error)
+                 : timeline_finish(timeline, all_spectra, &error);
         pthread_mutex_lock(&pipeline->lock);
         pipeline->written++;
         pthread_cond_signal(&pipeline->workers_wake);
         if (!ok)
             fail(pipeline, &error);
     }
-    tally->spectra = pipeline->decoded_spectra;
-    tally->seconds = (clock_now_ms() - pipeline->start_ms) / 1000;
+    pipeline->correlation->seconds = (clock_now_ms() - pipeline->start_ms) / 1000;
     pthread_mutex_unlock(&pipeline->lock);
 }
 
 /* A worker for each thread while they fit in memory; past that, each worker has several threads. */
-static int count_workers(const struct correlation *correlation, int64_t output_bytes)
+static int count_workers(const struct pipeline *pipeline, int64_t output_bytes)
 {
-    struct xengine_shape block = xengine_shape_of(&correlation->choice.point.shape);
-    const struct device_info *device = &correlation->choice.device;
+    const struct correlation *correlation = pipeline->correlation;
+    if (correlation->is_live)
+        return 1;
+    struct xengine_shape block = xengine_shape_of(&pipeline->choice->point.shape);
+    const struct device_info *device = &pipeline->choice->device;
     int64_t worker_bytes = block.spectra * xengine_spectrum_bytes(&block) + 3 * output_bytes;
     int64_t workers = min_i64(min_i64(correlation->threads, WORKERS_MAX), WORKERS_BYTES / worker_bytes);
     if (device->backend != BACKEND_CPU) /* one decodes while another waits for the device */
         workers = device->is_gpu ? max_i64(workers, worker_bytes <= 2 * WORKERS_BYTES ? 2 : 1)
                                  : min_i64(workers, 2);
-    int64_t whole = divide_up(recording_estimate_spectra(correlation->recording), correlation->decoder->fold);
+    int64_t whole = divide_up(recording_estimate_spectra(correlation->recording), pipeline->decoder->fold);
     return (int)max_i64(1, whole ? min_i64(workers, divide_up(whole, block.spectra)) : workers);
 }
 
-bool correlation_run(const struct correlation *correlation, const struct sink *sink,
-                     struct correlation_tally *tally, struct error *error)
+bool correlation_run(struct correlation *correlation, const struct decoder *decoder,
+                     const struct choice *choice, struct error *error)
 {
-    const struct xengine_shape *shape = &correlation->decoder->shape;
-    int64_t output_bytes = xengine_output_values(shape) * (int64_t)sizeof(int64_t);
+    const struct xengine_shape *shape = &decoder->shape;
+    int64_t output_bytes = xengine_output_bytes(shape);
     struct pipeline pipeline = {.correlation = correlation,
+                                .decoder = decoder,
+                                .choice = choice,
                                 .values = xengine_output_values(shape),
                                 .baselines = xengine_baselines(shape),
-                                .integration_spectra = correlation->integration_spectra
-                                                           ? correlation->integration_spectra
-                                                           : 1ll << 60,
-                                .worker_count = count_workers(correlation, output_bytes),
                                 .slot_count = (int)max_i64(2, min_i64(SLOTS_MAX, SLOTS_BYTES / output_bytes)),
                                 .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
                                 .workers_wake = PTHREAD_COND_INITIALIZER,
                                 .writer_wakes = PTHREAD_COND_INITIALIZER};
-    *tally = (struct correlation_tally){0};
+    pipeline.worker_count = count_workers(&pipeline, output_bytes);
     struct worker_thread *workers = allocate((size_t)pipeline.worker_count, sizeof *workers, error);
     if (!workers)
         return false;
@@ -362,8 +375,10 @@ bool correlation_run(const struct correlation *correlation, const struct sink *s
         }
     }
     pthread_mutex_unlock(&pipeline.lock);
-    write_all(&pipeline, sink, tally);
+    write_all(&pipeline);
 
+    if (has_failed(&pipeline)) /* a worker may be waiting for a live source */
+        live_stop();
     for (struct worker_thread *worker = workers; worker < workers + started; worker++) {
         pthread_join(worker->thread, NULL);
         xengine_destroy(worker->engine);

@@ -12,7 +12,7 @@
 
 /* clang-format off */
 #define HDF5_SYMBOLS(X) \
-    X(H5dont_atexit) X(H5open) X(H5Eset_auto2) X(H5Fcreate) X(H5Fclose) X(H5Idec_ref) \
+    X(H5dont_atexit) X(H5open) X(H5Eset_auto2) X(H5Fcreate) X(H5Fflush) X(H5Fclose) X(H5Idec_ref) \
     X(H5Pcreate) X(H5Pset_fapl_stdio) X(H5Pset_create_intermediate_group) X(H5Pset_chunk) \
     X(H5Pset_obj_track_times) X(H5Screate_simple) X(H5Sselect_hyperslab) \
     X(H5Tcopy) X(H5Tcreate) X(H5Tinsert) X(H5Tenum_create) X(H5Tenum_insert) X(H5Tset_size) X(H5Tset_strpad) \
@@ -79,6 +79,7 @@ struct hdf5_file *hdf5_create(const char *path, struct error *error)
     struct hdf5_file *file = allocate(1, sizeof *file, error);
     if (!file)
         return NULL;
+    setenv("HDF5_USE_FILE_LOCKING", "FALSE", true); /* others may read a live output */
     h5.H5dont_atexit(); /* its clean-up crashes on a file that could not be flushed */
     check(file, h5.H5open());
     h5.H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
@@ -143,6 +144,32 @@ void hdf5_put_texts(struct hdf5_file *file, const char *name, const int64_t *sha
     release(file, type);
 }
 
+/* Its name is NULL if it is new. */
+static struct growing *find_growing(struct hdf5_file *file, const char *name)
+{
+    struct growing *set = file->growing;
+    while (set->name && !text_equal(set->name, name))
+        set++;
+    return set;
+}
+
+void hdf5_update(struct hdf5_file *file, const char *name, int64_t value)
+{
+    if (file->failure)
+        return;
+    struct growing *set = find_growing(file, name);
+    hid_t type = file->types[HDF5_INT64];
+    if (!set->name)
+        *set = (struct growing){name, make_dataset(file, name, type, 0, (hsize_t[RANK_MAX]){0}, NULL), 0};
+    check(file, h5.H5Dwrite(set->id, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, &value));
+}
+
+void hdf5_flush(struct hdf5_file *file)
+{
+    if (!file->failure)
+        check(file, h5.H5Fflush(file->id, H5F_SCOPE_LOCAL));
+}
+
 void hdf5_append(struct hdf5_file *file, const char *name, enum hdf5_type type, const int64_t *shape,
                  const void *data)
 {
@@ -150,9 +177,7 @@ void hdf5_append(struct hdf5_file *file, const char *name, enum hdf5_type type, 
         return;
     hsize_t lengths[RANK_MAX] = {1, 1, 1};
     int rank = read_shape(shape, lengths);
-    struct growing *set = file->growing;
-    while (set->name && !text_equal(set->name, name))
-        set++;
+    struct growing *set = find_growing(file, name);
     if (!set->name) {
         hsize_t width = (hsize_t)min_i64((int64_t)lengths[1], CHUNK_ELEMENTS / (int64_t)lengths[2]);
         hsize_t chunk[RANK_MAX] = {CHUNK_ELEMENTS / (width * lengths[2]), width, lengths[2]};
@@ -218,6 +243,16 @@ void hdf5_append(struct hdf5_file *file, const char *name, enum hdf5_type type, 
                  const void *data)
 {
     hdf5_put(file, name, type, shape, data);
+}
+
+void hdf5_update(struct hdf5_file *file, const char *name, int64_t value)
+{
+    (void)file, (void)name, (void)value;
+}
+
+void hdf5_flush(struct hdf5_file *file)
+{
+    (void)file;
 }
 
 bool hdf5_is_sound(const struct hdf5_file *file)

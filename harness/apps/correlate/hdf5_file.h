@@ -28,6 +28,12 @@ void hdf5_put_texts(struct hdf5_file *file, const char *name, const int64_t *sha
 void hdf5_append(struct hdf5_file *file, const char *name, enum hdf5_type type, const int64_t *shape,
                  const void *data);
 
+/* Writes a whole number, again if it is there. The name is kept. */
+void hdf5_update(struct hdf5_file *file, const char *name, int64_t value);
+
+/* Makes the file whole on the disk, until the next call that writes. */
+void hdf5_flush(struct hdf5_file *file);
+
 /* These return false, and set errno, after any failure. hdf5_close accepts NULL. */
 bool hdf5_is_sound(const struct hdf5_file *file);
 bool hdf5_close(struct hdf5_file *file);

@@ -68,14 +68,14 @@ bool observation_complete(struct observation *observation, struct error *error)
     if (!find_antennas(observation, error) || !place_antennas(observation, error))
         return false;
     if (description->sample_rate_hz == 0) {
-        description->sample_rate_hz = description->channel_hz != 0 ? fabs(description->channel_hz) : 1e6;
+        description->sample_rate_hz = observation_sample_rate_hz(observation);
         assume(observation, description->channel_hz != 0
-                                ? "a sample rate of the channels' width (--sample-rate)"
-                                : "1,000,000 spectra a second (--sample-rate)");
+                                ? "the sample rate of the channels' width (--sample-rate)"
+                                : "1,000,000 samples a second (--sample-rate)");
     }
     if (description->channel_hz == 0) {
-        description->channel_hz = description->sample_rate_hz;
-        assume(observation, "rising channels as wide as the sample rate (--bandwidth)");
+        description->channel_hz = description->sample_rate_hz * observation_band_turns(observation);
+        assume(observation, "rising channels as wide as the sample rate allows (--bandwidth)");
     }
     if (description->centre_hz <= 0) {
         description->centre_hz = 1e9 + fabs(description->channel_hz) * (double)description->channels / 2;
@@ -94,10 +94,67 @@ int64_t observation_antenna_number(const struct observation *observation, int64_
            observation->description.polarisations;
 }
 
+double observation_sample_rate_hz(const struct observation *observation)
+{
+    const struct description *its = &observation->description;
+    return its->sample_rate_hz > 0 ? its->sample_rate_hz
+           : its->channel_hz != 0  ? fabs(its->channel_hz) * (its->is_real ? 2 : 1)
+                                   : 1e6;
+}
+
+double observation_middle(const struct observation *observation, const struct integration *integration)
+{
+    return (double)integration->first_spectrum + (double)(integration->spectra + observation->taps - 1) / 2;
+}
+
+double observation_band_turns(const struct observation *observation)
+{
+    const struct description *its = &observation->description;
+    return its->channel_hz != 0 ? fabs(its->channel_hz) / observation_sample_rate_hz(observation)
+           : its->is_real       ? 0.5
+                                : 1;
+}
+
+double observation_band_origin(const struct observation *observation, int64_t band)
+{
+    int64_t middle = observation->description.is_real ? 0 : observation->description.channels / 2;
+    return (double)(selection_at(&observation->channels, band) - middle) *
+           observation_band_turns(observation);
+}
+
+/* From its band's frequency 0. */
+static double bin_turns(const struct observation *observation, int64_t channel)
+{
+    int64_t bin =
+        channel % observation->bins - (observation->description.is_real ? 0 : observation->bins / 2);
+    return (double)bin / (double)observation_frame_samples(observation);
+}
+
+double observation_turns(const struct observation *observation, int64_t channel)
+{
+    return observation_band_origin(observation, channel / observation->bins) +
+           bin_turns(observation, channel);
+}
+
+int64_t observation_channel_number(const struct observation *observation, int64_t channel)
+{
+    return selection_at(&observation->channels, channel / observation->bins) * observation->bins +
+           channel % observation->bins;
+}
+
 double observation_frequency_hz(const struct observation *observation, int64_t channel)
 {
-    const struct description *description = &observation->description;
-    double from_centre =
-        (double)selection_at(&observation->channels, channel) - (double)(description->channels - 1) / 2;
-    return description->centre_hz + from_centre * description->channel_hz;
+    const struct description *its = &observation->description;
+    double from_centre = (double)selection_at(&observation->channels, channel / observation->bins) -
+                         (double)(its->channels - 1) / 2;
+    double within = bin_turns(observation, channel) - (its->is_real ? 0.25 : 0);
+    return its->centre_hz + from_centre * its->channel_hz +
+           within * copysign(its->sample_rate_hz, its->channel_hz);
+}
+
+double observation_width_hz(const struct observation *observation)
+{
+    const struct description *its = &observation->description;
+    return observation->bins > 1 ? its->sample_rate_hz / (double)observation_frame_samples(observation)
+                                 : fabs(its->channel_hz);
 }

@@ -11,33 +11,36 @@
 enum { CURVES_MAX = 6, POINTS_MAX = 2048, CELLS_MAX = 128 };
 
 struct overview {
-    const struct selection *inputs, *channels;
-    int64_t baselines, curves, point_channels;
+    const struct observation *observation;
+    const struct selection *inputs;
+    int64_t channels, baselines, curves, point_channels;
     double points[CURVES_MAX][POINTS_MAX][2];
     double amplitudes[]; /* of each baseline, summed over channels and integrations */
 };
 
-struct overview *overview_create(const struct selection *inputs, const struct selection *channels,
-                                 struct error *error)
+struct overview *overview_create(const struct observation *observation, struct error *error)
 {
+    const struct selection *inputs = &observation->inputs;
     int64_t baselines = inputs->count * (inputs->count + 1) / 2;
     struct overview *overview = allocate(1, sizeof *overview + (size_t)baselines * sizeof(double), error);
     if (!overview)
         return NULL;
     overview->inputs = inputs;
-    overview->channels = channels;
+    overview->observation = observation;
+    overview->channels = observation_channels(observation);
     overview->baselines = baselines;
     overview->curves = min_i64(baselines, CURVES_MAX);
-    overview->point_channels = divide_up(channels->count, POINTS_MAX);
+    overview->point_channels = divide_up(overview->channels, POINTS_MAX);
     return overview;
 }
 
-void overview_add(struct overview *overview, const struct integration *integration)
+void overview_add(struct overview *overview, const struct integration *integration, const double *values)
 {
-    const int64_t *sum = integration->sums;
-    for (int64_t channel = 0; channel < overview->channels->count; channel++)
-        for (int64_t baseline = 0; baseline < overview->baselines; baseline++, sum += 2) {
-            double re = (double)sum[0], im = (double)sum[1];
+    for (int64_t channel = 0, at = 0; channel < overview->channels; channel++)
+        for (int64_t baseline = 0; baseline < overview->baselines; baseline++, at += 2) {
+            double weight = overview->observation->is_averaged ? (double)integration->valid[baseline] : 1;
+            double re = values ? weight * values[at] : (double)integration->sums[at],
+                   im = values ? weight * values[at + 1] : (double)integration->sums[at + 1];
             overview->amplitudes[baseline] += sqrt(re * re + im * im);
             if (baseline < overview->curves) {
                 double *point = overview->points[baseline][channel / overview->point_channels];
@@ -50,11 +53,11 @@ void overview_add(struct overview *overview, const struct integration *integrati
 static void put_curve(const struct overview *overview, int64_t curve, const char *name, int64_t valid,
                       struct figure *figure)
 {
-    for (int64_t first = 0; first < overview->channels->count; first += overview->point_channels) {
+    for (int64_t first = 0; first < overview->channels; first += overview->point_channels) {
         const double *point = overview->points[curve][first / overview->point_channels];
-        int64_t channels = min_i64(overview->point_channels, overview->channels->count - first);
+        int64_t channels = min_i64(overview->point_channels, overview->channels - first);
         double amplitude = hypot(point[0], point[1]);
-        figure_number(figure, (double)selection_at(overview->channels, first));
+        figure_number(figure, (double)observation_channel_number(overview->observation, first));
         figure_number(figure, amplitude / (double)channels / (double)max_i64(valid, 1));
         figure_number(figure, amplitude > 0 ? atan2(point[1], point[0]) * 180 / M_PI : NAN);
         figure_label(figure, name);
@@ -78,14 +81,14 @@ static void put_curves(const struct overview *overview, const int64_t *valid, st
     }
     figure_end_data(figure);
     figure_set_text(figure, "names", "%s", names);
-    figure_set_number(figure, "first_channel", (double)selection_at(overview->channels, 0));
+    figure_set_number(figure, "first_channel", (double)observation_channel_number(overview->observation, 0));
     figure_set_number(figure, "last_channel",
-                      (double)selection_at(overview->channels, overview->channels->count - 1));
+                      (double)observation_channel_number(overview->observation, overview->channels - 1));
 }
 
 static double mean_amplitude(const struct overview *overview, const int64_t *valid, int64_t i, int64_t j)
 {
-    int64_t low = min_i64(i, j), baseline = low * (2 * overview->inputs->count - low - 1) / 2 + max_i64(i, j);
+    int64_t baseline = observation_baseline(overview->observation, i, j);
     return overview->amplitudes[baseline] / (double)max_i64(valid[baseline], 1);
 }
 
@@ -117,14 +120,40 @@ static void put_matrix(const struct overview *overview, const int64_t *valid, st
     figure_set_number(figure, "top_coherence", top > 0 ? top : 1);
 }
 
-bool overview_draw(const struct overview *overview, const int64_t *valid, const char *title, const char *path,
-                   struct error *error)
+/* The lag spectra have the colours of their curves. */
+static void put_lags(const struct overview *overview, const struct fringes *fringes, struct figure *figure)
+{
+    char colours[OVERVIEW_LAGS * 8] = "";
+    const struct fringe *fringe;
+    figure_begin_data(figure, "lags");
+    for (int64_t k = 0; fringes && (fringe = fringes_at(fringes, k)); k++) {
+        int64_t curve = observation_baseline(overview->observation, fringe->first, fringe->second);
+        if (curve >= overview->curves)
+            break;
+        text_append(colours, sizeof colours, " %d", (int)curve + 1);
+        for (int i = 0; i < FRINGE_LAGS; i++) {
+            if (i > 0 && fringe->lags[i] == fringe->lags[i - 1]) /* a short spectrum has fewer lags */
+                continue;
+            figure_number(figure, fringes_delay_limit(fringes) * (2.0 * i / FRINGE_LAGS - 1));
+            figure_number(figure, fringe->lags[i]);
+            figure_end_row(figure);
+        }
+        figure_end_row(figure);
+        figure_end_row(figure);
+    }
+    figure_end_data(figure);
+    figure_set_text(figure, "lag_colours", "%s", colours);
+}
+
+bool overview_draw(const struct overview *overview, const int64_t *valid, const struct fringes *fringes,
+                   const char *title, const char *path, struct error *error)
 {
     struct figure figure;
     if (!figure_open(&figure, error))
         return false;
     figure_set_text(&figure, "heading", "%s", title);
     put_curves(overview, valid, &figure);
+    put_lags(overview, fringes, &figure);
     put_matrix(overview, valid, &figure);
     bool ok = figure_draw(&figure, "correlation", path, error);
     figure_close(&figure);

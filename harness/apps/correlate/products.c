@@ -1,147 +1,142 @@
 #include "harness/apps/correlate/products.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/base/files.h"
-#include "harness/base/npy.h"
 #include "harness/base/text.h"
 
-bool products_check_names(struct products *products, const char *const *read_paths, int read_count,
-                          struct error *error)
+static bool writes(const struct products *products, const char *ending)
 {
-    const char *path = products->path, *plot = products->plot_path;
-    if (!path || (!text_ends_with(path, ".npy") && !text_ends_with(path, ".uvh5")))
+    return products->path && text_ends_with(products->path, ending);
+}
+
+static bool is_float(const struct products *products)
+{
+    return products->observation->is_averaged || products->observation->is_channelised;
+}
+
+bool products_check(const struct products *products, struct error *error)
+{
+    const char *plot = products->plot_path;
+    if (!writes(products, ".npy") && !writes(products, ".uvh5") &&
+        (products->path || !products->wants_fringes))
         return FAIL(error, ERROR_INPUT, "name the output, as -o NAME.npy or -o NAME.uvh5");
     if (plot[0] && !text_ends_with(plot, ".png") && !text_ends_with(plot, ".svg"))
         return FAIL(error, ERROR_INPUT, "name the picture, as --plot-to NAME.png or NAME.svg");
-    if (text_ends_with(path, ".npy"))
-        text_format(products->valid_path, PATH_MAX, "%.*s.valid.npy", (int)(strlen(path) - strlen(".npy")),
-                    path);
-    const char *written[] = {path, products->valid_path, plot};
-    for (size_t k = 0; k < COUNT_OF(written); k++)
-        for (int i = 0; i < read_count; i++)
-            if (file_is_same(text_equal(read_paths[i], "-") ? "/dev/stdin" : read_paths[i], written[k]))
-                return FAIL(error, ERROR_INPUT, "%s is the recording itself; name another output",
-                            written[k]);
-    return true;
-}
-
-static int64_t count_baselines(const struct products *products)
-{
-    int64_t inputs = products->observation->inputs.count;
-    return inputs * (inputs + 1) / 2;
-}
-
-/* Each header takes 128 bytes whatever its numbers, so it can be written again when they are known. */
-static void write_npy_headers(struct products *products)
-{
-    int64_t baselines = count_baselines(products);
-    int skipped = !products->has_time_axis;
-    const int64_t sums[] = {products->integrations, products->observation->channels.count, baselines, 2};
-    const int64_t counts[] = {products->integrations, baselines};
-    npy_write_header(products->visibilities.file, "<i8", sums + skipped, 4 - skipped);
-    npy_write_header(products->counts.file, "<i8", counts + skipped, 2 - skipped);
-}
-
-static bool rewind_npy(struct output *output, struct error *error)
-{
-    return fseek(output->file, 0, SEEK_SET) == 0 ||
-           (errno == ESPIPE ? FAIL(error, ERROR_INPUT, "%s is a pipe; --integrate needs a file", output->path)
-                            : output_blame(output, error));
-}
-
-static bool rewind_both(struct products *products, struct error *error)
-{
-    return rewind_npy(&products->visibilities, error) && rewind_npy(&products->counts, error);
-}
-
-/* Finds out before the work whether the picture could be written after it. */
-static bool prepare_plot(struct products *products, struct error *error)
-{
-    if (!output_check(products->plot_path, error))
-        return false;
-    products->overview =
-        overview_create(&products->observation->inputs, &products->observation->channels, error);
-    return products->overview != NULL;
+    if ((products->shape.order != ORDER_UPPER || products->shape.has_narrow_sums) &&
+        (!writes(products, ".npy") || is_float(products)))
+        return FAIL(error, ERROR_INPUT,
+                    "--order and --sum-bits shape the exact sums of a .npy; leave them out of UVH5, "
+                    "--average and --channelise");
+    return !products->is_live || products->has_time_axis ||
+           FAIL(error, ERROR_INPUT,
+                "--live writes each integration as it finishes; give their length with --integrate");
 }
 
 bool products_open(struct products *products, struct error *error)
 {
-    bool is_npy = products->valid_path[0];
-    products->valid = allocate((size_t)count_baselines(products), sizeof(int64_t), error);
-    if (!products->valid || (!is_npy && !observation_complete(products->observation, error)) ||
-        !output_open(&products->visibilities, products->path, error) ||
-        (products->plot_path[0] && !prepare_plot(products, error)))
+    struct observation *observation = products->observation;
+    struct xengine_shape upper = {.antennas = products->shape.antennas, .channels = products->shape.channels};
+    size_t values = (size_t)xengine_output_values(&upper);
+    products->npy = (struct npy_pair){.shape = products->shape,
+                                      .is_float = is_float(products),
+                                      .has_time_axis = products->has_time_axis,
+                                      .is_live = products->is_live};
+    if (products->shape.order == ORDER_XGPU && upper.antennas % 2 != 0)
+        return FAIL(error, ERROR_INPUT,
+                    "xGPU's order has pairs of polarisations; select an even number of inputs");
+    if (!(products->valid = allocate((size_t)xengine_baselines(&upper), sizeof(int64_t), error)) ||
+        (is_float(products) && !(products->values = allocate(values, sizeof(double), error))))
         return false;
-    if (!is_npy) {
-        products->uvh5 = uvh5_create(products->visibilities.handle_path, products->observation, error);
-        return products->uvh5 != NULL;
-    }
-    if (!output_open(&products->counts, products->valid_path, error) ||
-        (products->has_time_axis && !rewind_both(products, error)))
+    if (products->wants_fringes && !products->has_time_axis &&
+        !(products->total.sums = allocate(values, sizeof(int64_t), error)))
         return false;
-    write_npy_headers(products);
-    return true;
+    if (products->plot_path[0] && (!output_check(products->plot_path, error) ||
+                                   !(products->overview = overview_create(observation, error))))
+        return false;
+    if ((products->wants_fringes ||
+         (products->overview && fringes_can_search(observation, &(struct error){0}))) &&
+        !(products->fringes =
+              fringes_create(observation, products->wants_fringes ? INT64_MAX : OVERVIEW_LAGS, error)))
+        return false;
+    return writes(products, ".npy")
+               ? npy_pair_open(&products->npy, products->path, error)
+               : !products->path || (observation_complete(observation, error) &&
+                                     uvh5_output_open(&products->uvh5, products->path, observation,
+                                                      products->is_live, error));
 }
 
-static bool write_values(struct output *output, const int64_t *values, int64_t count, struct error *error)
+/* Divides the gains out, and for means the counts of valid spectra. */
+static void make_values(struct products *products, const struct integration *integration)
 {
-    return fwrite(values, sizeof *values, (size_t)count, output->file) == (size_t)count ||
-           output_blame(output, error);
+    int64_t inputs = products->shape.antennas, channels = products->shape.channels, at = 0;
+    const float *gains = products->gains;
+    for (int64_t channel = 0; channel < channels; channel++)
+        for (int64_t i = 0, baseline = 0; i < inputs; i++)
+            for (int64_t j = i; j < inputs; j++, baseline++) {
+                double divisor =
+                    products->observation->is_averaged ? (double)integration->valid[baseline] : 1;
+                if (gains)
+                    divisor *= (double)gains[i * channels + channel] * gains[j * channels + channel];
+                for (int part = 0; part < 2; part++, at++)
+                    products->values[at] = divisor != 0 ? (double)integration->sums[at] / divisor : 0;
+            }
+}
+
+static bool write_integration(struct products *products, const struct integration *integration,
+                              struct error *error)
+{
+    products->integrations++;
+    products->spectra += integration->spectra;
+    if (products->values)
+        make_values(products, integration);
+    if (products->overview)
+        overview_add(products->overview, integration, products->values);
+    return writes(products, ".npy")
+               ? npy_pair_add(&products->npy, integration, products->values, error)
+               : !products->path || uvh5_output_add(&products->uvh5, integration, products->values, error);
 }
 
 bool products_add(void *context, const struct integration *integration, struct error *error)
 {
     struct products *products = context;
-    int64_t baselines = count_baselines(products);
-    products->integrations++;
+    int64_t baselines = xengine_baselines(&products->shape), *total = (int64_t *)products->total.sums;
     for (int64_t i = 0; i < baselines; i++)
         products->valid[i] += integration->valid[i];
-    if (products->overview)
-        overview_add(products->overview, integration);
-    if (products->uvh5)
-        return uvh5_add(products->uvh5, integration) || output_blame(&products->visibilities, error);
-    return write_values(&products->visibilities, integration->sums,
-                        2 * baselines * products->observation->channels.count, error) &&
-           write_values(&products->counts, integration->valid, baselines, error);
-}
-
-static bool finish_uvh5(struct products *products, struct error *error)
-{
-    struct uvh5 *uvh5 = products->uvh5;
-    products->uvh5 = NULL;
-    return uvh5_close(uvh5) || output_blame(&products->visibilities, error);
-}
-
-static bool finish_npy(struct products *products, struct error *error)
-{
-    if (products->has_time_axis) {
-        if (!rewind_both(products, error))
-            return false;
-        write_npy_headers(products);
-    }
-    return output_sync(&products->visibilities, error) && output_commit(&products->counts, error);
+    if (products->fringes)
+        fringes_add(products->fringes, integration);
+    if (!total)
+        return write_integration(products, integration, error);
+    for (int64_t i = 0; i < 2 * baselines * products->shape.channels; i++)
+        total[i] += integration->sums[i];
+    products->total.spectra += integration->spectra;
+    return true;
 }
 
 bool products_commit(struct products *products, struct error *error)
 {
-    if (!(products->uvh5 ? finish_uvh5(products, error) : finish_npy(products, error)) ||
-        !output_commit(&products->visibilities, error))
+    products->total.valid = products->valid;
+    if ((products->total.sums && !write_integration(products, &products->total, error)) ||
+        !(writes(products, ".npy") ? npy_pair_commit(&products->npy, error)
+                                   : uvh5_output_commit(&products->uvh5, error)) ||
+        (products->fringes && !fringes_search(products->fringes, error)))
         return false;
-    if (!products->overview || overview_draw(products->overview, products->valid, basename(products->path),
+    if (!products->overview || overview_draw(products->overview, products->valid, products->fringes,
+                                             basename(products->path ? products->path : products->plot_path),
                                              products->plot_path, error))
         return true;
-    error_prefix(error, "%s is written, but not its picture", products->path);
+    if (products->path)
+        error_prefix(error, "%s is written, but not its picture", products->path);
     return false;
 }
 
 void products_destroy(struct products *products)
 {
-    uvh5_close(products->uvh5);
-    output_discard(&products->visibilities);
-    output_discard(&products->counts);
+    npy_pair_destroy(&products->npy);
+    uvh5_output_destroy(&products->uvh5);
+    fringes_destroy(products->fringes);
     free(products->overview);
+    free(products->values);
+    free((void *)products->total.sums);
     free(products->valid);
 }

@@ -6,76 +6,130 @@
 #include "harness/base/ranks.h"
 #include "harness/base/text.h"
 #include "harness/measure/fixture.h"
+#include "harness/recording/live.h"
 #include "harness/workloads/xengine.h"
 
-bool session_open(struct session *session, int64_t result_limit_mib, struct values *block,
-                  struct error *error)
+/* With no length given, fringes need short integrations of their own, which are then added up. */
+static int64_t choose_span(const struct session *session)
+{
+    enum { UNKNOWN_LENGTH_SPAN = 256 };
+    if (session->integration_spectra || !session->products.wants_fringes)
+        return session->integration_spectra ? session->integration_spectra : SPAN_OF_ALL;
+    return session->whole.spectra ? divide_up(session->whole.spectra, FRINGE_ROWS) : UNKNOWN_LENGTH_SPAN;
+}
+
+static bool divide_work(struct session *session, struct error *error)
 {
     const struct observation *observation = &session->observation;
     struct correlation *correlation = &session->correlation;
-    int64_t span = correlation->integration_spectra,
-            spectra = recording_estimate_spectra(correlation->recording);
-    session->whole = (struct xengine_shape){.antennas = observation->inputs.count,
-                                            .channels = observation->channels.count,
-                                            .spectra = spectra,
-                                            .bits = observation->description.bits};
-    correlation->result_bytes = xengine_output_values(&session->whole) * (int64_t)sizeof(int64_t);
-    if (correlation->result_bytes > result_limit_mib << 20)
-        return FAIL(error, ERROR_INPUT,
-                    "%" PRId64 " inputs of %" PRId64
-                    " channels make %s an integration, over the limit of %" PRId64
-                    " MiB; select fewer, or raise --max-result",
-                    session->whole.antennas, session->whole.channels,
-                    text_bytes((double)correlation->result_bytes).text, result_limit_mib);
-    struct share share = share_of(&session->whole, ranks_self().rank, ranks_self().count);
-    struct selection own = selection_part(&observation->channels, share.first_channel, share.channels);
-    correlation->decoder = session->decoder =
-        decoder_create(&observation->description, &observation->inputs, &own, error);
-    if (!session->decoder || (ranks_self().rank == 0 && !products_open(&session->products, error)))
-        return false;
-    decoder_fold(session->decoder, span && spectra ? min_i64(span, spectra) : max_i64(span, spectra));
-    correlation->stripes = share.stripes;
+    struct xengine_shape *whole = &session->whole;
+    *whole = (struct xengine_shape){
+        .antennas = observation->inputs.count,
+        .channels = observation_channels(observation),
+        .spectra = observation_spectra(observation, recording_estimate_spectra(correlation->recording)),
+        .bits = observation->is_channelised ? 8 : observation->description.bits};
+    double result_bytes = (double)whole->channels * (double)xengine_baselines(whole) * 2 * sizeof(int64_t);
+    if (result_bytes > (double)(session->result_limit_mib << 20))
+        return FAIL(
+            error, ERROR_INPUT,
+            "%" PRId64 " inputs of %" PRId64 " channels make %s an integration, over the limit of %" PRId64
+            " MiB; select fewer, or raise --max-result",
+            whole->antennas, whole->channels, text_bytes(result_bytes).text, session->result_limit_mib);
+    session->share = share_of(whole, observation->bins, ranks_self().rank, ranks_self().count);
+    correlation->timeline =
+        (struct timeline){.span = choose_span(session),
+                          .values = 2 * session->share.channels * xengine_baselines(whole),
+                          .result_bytes = xengine_output_bytes(whole)};
+    correlation->stripes = session->share.stripes;
     correlation->threads = share_threads();
+    session->products.observation = &session->observation;
+    session->products.shape.antennas = whole->antennas;
+    session->products.shape.channels = whole->channels;
+    session->products.shape.bits = whole->bits;
+    return true;
+}
+
+/* The length of a batch depends on the device, so it is set again once that is known. */
+static bool prepare_exact(struct session *session, struct choice_request request, struct error *error)
+{
+    const struct observation *observation = &session->observation;
+    const struct correlation *correlation = &session->correlation;
+    struct selection own =
+        selection_part(&observation->channels, session->share.first_channel, session->share.channels);
+    int64_t span = correlation->timeline.span, spectra = session->whole.spectra;
+    session->decoder = decoder_create(&observation->description, &observation->inputs, &own, error);
+    if (!session->decoder)
+        return false;
+    decoder_fold(session->decoder, spectra ? min_i64(span, spectra) : span);
     struct xengine_shape folded = decoder_folded_shape(session->decoder, 0);
-    *block = xengine_shape_values(&folded);
-    values_set(block, "spectra", correlation_batch_spectra(correlation, false));
-    return workload_complete_shape(&xengine_workload, block, block, error) &&
-           fixture_check_size(&xengine_workload, block, error);
+    folded.spectra = correlation_batch_spectra(correlation, session->decoder, false);
+    request.workload = &xengine_workload;
+    request.shape = xengine_shape_values(&folded);
+    if (!workload_complete_shape(&xengine_workload, &request.shape, &request.shape, error) ||
+        !fixture_check_size(&xengine_workload, &request.shape, error) ||
+        !choose_point(&request, &session->choice, error))
+        return false;
+    values_set(&session->choice.point.shape, "spectra",
+               correlation_batch_spectra(correlation, session->decoder,
+                                         session->choice.device.backend == BACKEND_CPU));
+    return true;
+}
+
+bool session_open(struct session *session, struct error *error)
+{
+    const struct description *its = &session->observation.description;
+    struct choice_request request = session->request;
+    char own_device[32];
+    if (!session->observation.is_channelised && !decoder_takes(its))
+        return FAIL(error, ERROR_INPUT,
+                    "the recording has %s %d-bit samples%s, and exact sums need complex integers of 4 or 8 "
+                    "bits; give --channelise C to make C channels of each",
+                    its->is_real ? "real-valued" : "complex", its->bits,
+                    its->encoding.code == CODE_SYMMETRIC ? " with no code for zero" : "");
+    if (!divide_work(session, error) || (ranks_self().rank == 0 && !products_open(&session->products, error)))
+        return false;
+    if ((!request.device_id || text_equal(request.device_id, "auto")) &&
+        share_pick_device(request.variant, own_device, sizeof own_device))
+        request.device_id = own_device;
+    return prepare_exact(session, request, error);
 }
 
 cJSON *session_line(const struct session *session, const char *kind)
 {
     cJSON *line = cJSON_CreateObject();
     cJSON_AddStringToObject(line, "kind", kind);
-    cJSON_AddStringToObject(line, "variant", session->correlation.choice.point.variant->name);
-    cJSON_AddStringToObject(line, "device", session->correlation.choice.device.name);
+    cJSON_AddStringToObject(line, "variant", session->choice.point.variant->name);
+    cJSON_AddStringToObject(line, "device", session->choice.device.name);
     return line;
 }
 
 static bool gather_reports(struct session *session, struct error *error)
 {
     cJSON *line = session_line(session, "rank");
-    cJSON_AddStringToObject(line, "device_id", session->correlation.choice.device.id);
+    cJSON_AddStringToObject(line, "device_id", session->choice.device.id);
     cJSON_AddNumberToObject(line, "rank", ranks_self().rank);
     cJSON_AddNumberToObject(line, "ranks", ranks_self().count);
-    cJSON_AddNumberToObject(line, "first_channel", (double)selection_at(&session->decoder->channels, 0));
-    cJSON_AddNumberToObject(line, "channels", (double)session->decoder->channels.count);
-    cJSON_AddNumberToObject(line, "spectra", (double)session->tally.spectra);
-    json_add_figure(line, "seconds", session->tally.seconds);
+    cJSON_AddNumberToObject(
+        line, "first_channel",
+        (double)observation_channel_number(&session->observation, session->share.first_channel));
+    cJSON_AddNumberToObject(line, "channels", (double)session->share.channels);
+    cJSON_AddNumberToObject(line, "spectra", (double)session->correlation.spectra);
+    json_add_figure(line, "seconds", session->correlation.seconds);
     session->rank_lines = cJSON_CreateArray();
     bool ok = gather_finish(line, session->rank_lines, error);
     cJSON_Delete(line);
     return ok;
 }
 
-bool session_run(struct session *session, struct watcher watcher, struct error *error)
+bool session_run(struct session *session, struct error *error)
 {
     struct correlation *correlation = &session->correlation;
-    values_set(&correlation->choice.point.shape, "spectra",
-               correlation_batch_spectra(correlation, correlation->choice.device.backend == BACKEND_CPU));
-    struct gather gather = {.whole = session->whole, .next = {&session->products, products_add, watcher}};
-    struct sink sink = gather_sink(&gather);
-    bool ok = correlation_run(correlation, &sink, &session->tally, error);
+    struct gather gather = {.whole = session->whole,
+                            .bins = session->observation.bins,
+                            .next = {&session->products, products_add}};
+    correlation->timeline.sink = gather_sink(&gather);
+    bool ok = (!correlation->is_live || live_watch_signals(error)) &&
+              correlation_run(correlation, session->decoder, &session->choice, error);
     free(gather.sums);
     return ok && (!ranks_are_launched() || gather_reports(session, error)) &&
            (ranks_self().rank > 0 || products_commit(&session->products, error));

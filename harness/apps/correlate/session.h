@@ -1,6 +1,7 @@
 /* One run of `harness correlate`, on one rank: from an open recording to the finished files. */
 #pragma once
 
+#include "harness/apps/correlate/correlation.h"
 #include "harness/apps/correlate/products.h"
 #include "harness/apps/correlate/share.h"
 
@@ -9,17 +10,20 @@ struct session {
     struct observation observation;
     struct correlation correlation;
     struct products products;
+    struct choice_request request; /* but for its workload and shape */
+    int64_t integration_spectra;   /* 0 for one integration of everything */
+    int64_t result_limit_mib;
 
-    struct xengine_shape whole; /* of the selection, for all ranks */
+    struct xengine_shape whole; /* of the selection, for all ranks, with an estimate of its spectra */
+    struct share share;
     struct decoder *decoder;
-    struct correlation_tally tally;
+    struct choice choice;
     cJSON *rank_lines; /* on rank 0 of a launched job, what each rank did */
 };
 
-/* Divides the work and opens the outputs. The caller then sets correlation.choice for a `block`. */
-bool session_open(struct session *session, int64_t result_limit_mib, struct values *block,
-                  struct error *error);
-bool session_run(struct session *session, struct watcher watcher, struct error *error);
+/* Divides the work, opens the outputs, and chooses the variant and the device. */
+bool session_open(struct session *session, struct error *error);
+bool session_run(struct session *session, struct error *error);
 void session_close(struct session *session);
 
 /* A JSON line that names the variant and the device. */

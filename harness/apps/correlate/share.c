@@ -7,21 +7,22 @@
 
 #include "harness/base/ranks.h"
 #include "harness/base/text.h"
+#include "harness/catalog/point.h"
 #include "harness/workloads/xengine.h"
 
-enum { TAG_HEAD = 400, TAG_VALUES, TAG_REPORT };
+enum { TAG_HEAD = 400, TAG_VALUES, TAG_GAINS, TAG_REPORT };
 enum { STRIPE_BYTES = 32 << 20, MESSAGE_VALUES = 1 << 19, NO_MORE = -1 };
 
 /* It goes before each integration, so that ranks that saw different files are found out. */
 struct head {
-    int64_t index, spectra, antennas, channels;
+    int64_t first_spectrum, spectra, antennas, channels;
 };
 
-struct share share_of(const struct xengine_shape *whole, int rank, int rank_count)
+struct share share_of(const struct xengine_shape *whole, int64_t bins, int rank, int rank_count)
 {
-    if (whole->channels >= rank_count) {
-        int64_t first = whole->channels * rank / rank_count;
-        return (struct share){first, whole->channels * (rank + 1) / rank_count - first, {0, 0, 1}};
+    int64_t bands = whole->channels / bins, first = bands * rank / rank_count;
+    if (bands >= rank_count) {
+        return (struct share){first * bins, (bands * (rank + 1) / rank_count - first) * bins, {0, 0, 1}};
     }
     int64_t spectra =
         min_i64(STRIPE_BYTES / xengine_spectrum_bytes(whole), whole->spectra / (8 * rank_count));
@@ -79,6 +80,24 @@ static bool add_values(struct gather *gather, int rank, const int64_t *own, int6
     return true;
 }
 
+/* A rank has a gain of 0 where it has seen no signal yet. */
+static bool merge_gains(struct gather *gather, int rank, struct share share, struct error *error)
+{
+    struct message message = {.size_bytes =
+                                  (size_t)(gather->whole.antennas * share.channels) * sizeof(float)};
+    if (rank > 0 && !ranks_receive(rank, TAG_GAINS, &message, error))
+        return false;
+    const float *gains = rank > 0 ? (const float *)message.data : gather->own_gains;
+    for (int64_t at = 0;
+         at < min_i64((int64_t)(message.size_bytes / sizeof(float)), gather->whole.antennas * share.channels);
+         at++)
+        if (gains[at] != 0)
+            gather->gains[at / share.channels * gather->whole.channels + share.first_channel +
+                          at % share.channels] = gains[at];
+    free(message.data);
+    return true;
+}
+
 static bool expect_head(int rank, const struct head *expected, struct error *error)
 {
     struct head head;
@@ -109,37 +128,41 @@ static bool take(void *context, const struct integration *own, struct error *err
 {
     struct gather *gather = context;
     struct ranks ranks = ranks_self();
-    struct head head = {own->index, own->spectra, gather->whole.antennas, gather->whole.channels};
+    struct head head = {own->first_spectrum, own->spectra, gather->whole.antennas, gather->whole.channels};
     int64_t baselines = xengine_baselines(&gather->whole);
     if (ranks.rank > 0) {
-        struct share share = share_of(&gather->whole, ranks.rank, ranks.count);
+        struct share share = share_of(&gather->whole, gather->bins, ranks.rank, ranks.count);
         return ranks_send(0, TAG_HEAD, &head, sizeof head, error) &&
                send_values(own->sums, 2 * share.channels * baselines, error) &&
-               (share.first_channel > 0 || send_values(own->valid, baselines, error));
+               (share.first_channel > 0 || send_values(own->valid, baselines, error)) &&
+               (!gather->own_gains ||
+                ranks_send(0, TAG_GAINS, gather->own_gains,
+                           (size_t)(gather->whole.antennas * share.channels) * sizeof(float), error));
     }
     if (!prepare(gather, error))
         return false;
     for (int rank = 0; rank < ranks.count; rank++) {
-        struct share share = share_of(&gather->whole, rank, ranks.count);
+        struct share share = share_of(&gather->whole, gather->bins, rank, ranks.count);
         if ((rank > 0 && !expect_head(rank, &head, error)) ||
             !add_values(gather, rank, own->sums, gather->sums + 2 * share.first_channel * baselines,
                         2 * share.channels * baselines, error) ||
             (share.first_channel == 0 &&
-             !add_values(gather, rank, own->valid, gather->valid, baselines, error)))
+             !add_values(gather, rank, own->valid, gather->valid, baselines, error)) ||
+            (gather->own_gains && !merge_gains(gather, rank, share, error)))
             return false;
     }
-    struct integration whole = {own->index, own->first_spectrum, own->spectra, gather->sums, gather->valid};
+    struct integration whole = {own->first_spectrum, own->spectra, gather->sums, gather->valid};
     return gather->next.take(gather->next.context, &whole, error);
 }
 
 struct sink gather_sink(struct gather *gather)
 {
-    return ranks_self().count > 1 ? (struct sink){gather, take, {0}} : gather->next;
+    return ranks_self().count > 1 ? (struct sink){gather, take} : gather->next;
 }
 
 bool gather_finish(const cJSON *report, cJSON *reports, struct error *error)
 {
-    const struct head last = {.index = NO_MORE};
+    const struct head last = {.first_spectrum = NO_MORE};
     if (ranks_self().rank > 0) {
         char *text = cJSON_PrintUnformatted(report);
         bool ok = (text || FAIL_MEMORY(error)) && ranks_send(0, TAG_HEAD, &last, sizeof last, error) &&

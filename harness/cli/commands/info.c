@@ -12,6 +12,7 @@ static cJSON *describe(const struct recording *recording)
 {
     const struct description *its = recording_description(recording);
     struct recording_tally tally = recording_tally(recording);
+    struct faults faults = recording_faults(recording);
     struct values shape = xengine_shape_values(&(struct xengine_shape){
         .antennas = its->inputs, .channels = its->channels, .spectra = tally.spectra, .bits = its->bits});
     cJSON *line = cJSON_CreateObject();
@@ -19,8 +20,9 @@ static cJSON *describe(const struct recording *recording)
     cJSON_AddStringToObject(line, "format", its->format->name);
     json_set(line, "shape", values_to_json(&shape));
     add_known(line, "polarisations", its->polarisations);
-    cJSON_AddStringToObject(line, "encoding", its->encoding.code == CODE_OFFSET ? "offset" : "signed");
-    if (its->bits == 4)
+    cJSON_AddStringToObject(line, "encoding", code_names[its->encoding.code - CODE_SIGNED]);
+    cJSON_AddStringToObject(line, "samples", its->is_real ? "real" : "complex");
+    if (its->bits == 4 && !its->is_real)
         cJSON_AddStringToObject(line, "real_nibble",
                                 its->encoding.real_nibble == NIBBLE_LOW ? "low" : "high");
     if (its->telescope[0])
@@ -37,7 +39,9 @@ static cJSON *describe(const struct recording *recording)
     add_known(line, "frequency_mhz", its->centre_hz / 1e6);
     add_known(line, "bandwidth_mhz", its->channel_hz * (double)its->channels / 1e6);
     cJSON_AddNumberToObject(line, "bytes", (double)tally.size_bytes);
-    json_set(line, "faults", recording_flags_faults_to_json(&tally.faults));
+    json_set(line, "faults", recording_flags_faults_to_json(&faults));
+    if (faults.obstacle[0])
+        cJSON_AddStringToObject(line, "not_correlated", faults.obstacle);
     return line;
 }
 
@@ -64,11 +68,11 @@ static void print_plainly(const cJSON *line)
 
 static bool info(const struct invocation *invocation, struct error *error)
 {
-    struct read_options options;
+    struct read_options options = {.is_describing = true};
     struct recording *recording = recording_flags_open(invocation, &options, error);
     bool ok = recording && recording_take(recording, INT64_MAX, NULL, error);
     if (ok) {
-        struct faults faults = recording_tally(recording).faults;
+        struct faults faults = recording_faults(recording);
         cJSON *line = describe(recording);
         recording_flags_warn(invocation, &faults);
         if (option_is_given(invocation, "json"))
