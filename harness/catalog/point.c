@@ -1,6 +1,9 @@
 #include "harness/catalog/point.h"
 
 #include <inttypes.h>
+#include <string.h>
+
+#include "harness/base/text.h"
 
 void point_to_json(const struct point *point, cJSON *object)
 {
@@ -33,7 +36,10 @@ bool point_from_json(struct point *point, const cJSON *object, struct error *err
 {
     const struct workload *workload = workload_find(json_text(object, "workload"), error);
     point->variant = workload ? variant_find(workload, json_text(object, "variant"), error) : NULL;
-    point->pattern = point->variant ? workload_pattern(workload, json_text(object, "pattern"), error) : NULL;
+    char pattern[128]; /* without any remark on the cache */
+    text_copy(pattern, sizeof pattern, json_text(object, "pattern"));
+    pattern[strcspn(pattern, ",")] = '\0';
+    point->pattern = point->variant ? workload_pattern(workload, pattern, error) : NULL;
     if (!point->pattern)
         return false;
     struct values shape, params;

@@ -70,6 +70,14 @@ static bool apply_number(const struct invocation *invocation, const char *option
     return true;
 }
 
+bool flags_apply_method(const struct invocation *invocation, cJSON *definition, struct error *error)
+{
+    if (option_is_given(invocation, "cache"))
+        json_set(definition, "cache", cJSON_CreateString(option_text(invocation, "cache")));
+    return apply_number(invocation, "samples", definition, "samples", error) &&
+           apply_number(invocation, "warm-up", definition, "warm_up", error);
+}
+
 bool flags_apply(const struct invocation *invocation, cJSON *definition, struct error *error)
 {
     static const char *const texts[] = {"workload", "device", "pattern"};
@@ -89,7 +97,8 @@ bool flags_apply(const struct invocation *invocation, cJSON *definition, struct 
              !apply_setting(ensure_object(definition, "params"), option->value, error)))
             return false;
     }
-    return apply_number(invocation, "seed", definition, "seed", error) &&
+    return flags_apply_method(invocation, definition, error) &&
+           apply_number(invocation, "seed", definition, "seed", error) &&
            apply_number(invocation, "sample-seconds", definition, "sample_seconds", error) &&
            apply_number(invocation, "timeout", definition, "timeout_seconds", error);
 }

@@ -11,6 +11,9 @@
 /* Writes the options that are given into an experiment's definition, over what it has. */
 bool flags_apply(const struct invocation *invocation, cJSON *definition, struct error *error);
 
+/* The same for --samples, --warm-up and --cache alone. */
+bool flags_apply_method(const struct invocation *invocation, cJSON *definition, struct error *error);
+
 /* The experiment of a file (or of nothing, for NULL) with the options applied. */
 struct experiment *flags_experiment(const struct invocation *invocation, const char *path,
                                     struct error *error);
@@ -37,6 +40,9 @@ void flags_name_choice(const struct choice *choice);
 #define OPTIONS_OF_RUNS \
     {"pattern", "NAME", "the kind of input (see `harness list`)", 0}, OPTION_DEVICE, OPTION_SEED, \
     {"sample-seconds", "SECONDS", "the limit for each kind of timing of a point (default 0.1)", 0}, \
+    {"samples", "N", "take exactly so many samples of each time, whatever they cost", 0}, \
+    {"warm-up", "N", "untimed runs before them (default: for 5 ms)", 0}, \
+    {"cache", "warm|cold", "whether kernels find their data in the cache (default: cold)", 0}, \
     OPTION_TIMEOUT, OPTION_TAG, OPTION_NOTE, {"fresh", NULL, "do not resume an unfinished run", 0}
 /* clang-format on */
 struct run_labels flags_labels(const struct invocation *invocation);

@@ -179,6 +179,7 @@ static cJSON *build_and_run(struct bench *bench, struct measurement *measurement
     struct runner *runner = measurement->verifier.runner = build(measurement, &failure, &fault);
     if (!runner)
         return status_record(failure, fault.message);
+    measurement->is_usually_warm = runner->plan->is_warm && request->device.backend == BACKEND_CPU;
     double compiled_ms = clock_now_ms();
     cJSON *record = request->is_build_only ? status_record(STATUS_OK, NULL) : refuse_launch(runner);
     bench->listener("reference");
@@ -219,13 +220,16 @@ static cJSON *build_for_cuda(struct bench *bench, const struct request *request)
 
 cJSON *bench_measure(struct bench *bench, const struct request *request, struct error *error)
 {
-    struct measurement measurement;
+    struct measurement measurement = {0};
     FAIL_MEMORY(error); /* stands if a record cannot be made */
     if (request->is_build_only && request->device.backend == BACKEND_CUDA)
         return build_for_cuda(bench, request);
     cJSON *record =
         begin(bench, request, &measurement, error) ? build_and_run(bench, &measurement, error) : NULL;
     method_add(record, request->method);
+    if (request->method.cache &&
+        request->method.cache != (measurement.is_usually_warm ? CACHE_WARM : CACHE_COLD))
+        method_mark_pattern(record, request->point.pattern, request->method);
     return record;
 }
 

@@ -51,3 +51,10 @@ void method_add(cJSON *record, struct method method)
     if (method.cache)
         cJSON_AddStringToObject(object, "cache", CACHE_NAMES[method.cache]);
 }
+
+void method_mark_pattern(cJSON *record, const char *pattern, struct method method)
+{
+    char marked[128];
+    text_format(marked, sizeof marked, "%s, %s cache", pattern, CACHE_NAMES[method.cache]);
+    json_set(record, "pattern", cJSON_CreateString(marked));
+}

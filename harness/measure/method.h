@@ -22,3 +22,7 @@ bool method_from_json(struct method *method, const cJSON *object, struct error *
 
 /* Adds the member "method", unless nothing is fixed. */
 void method_add(cJSON *record, struct method method);
+
+/* Times with a cache that is not the usual one must not be ranked with others. So it is named in the record's
+ * pattern, after a comma. */
+void method_mark_pattern(cJSON *record, const char *pattern, struct method method);

@@ -29,6 +29,7 @@ struct measurement {
     struct run_mode mode;   /* of a timed run */
     struct runner *checker; /* this and the mode's restorer end with the measurement */
     int checked_launches;
+    bool is_usually_warm;
 
     struct sensors *sensors; /* may be NULL */
     cJSON *record;           /* gets the figures */

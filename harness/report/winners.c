@@ -63,7 +63,10 @@ static const char *caveat_of(const cJSON *winner)
     const char *verification = json_text(winner, "verification");
     if (json_member(winner, "stale"))
         return "stale";
-    return text_equal(verification, "unverified") || text_equal(verification, "imported") ? verification : "";
+    return text_equal(verification, "unverified") || text_equal(verification, "partial") ||
+                   text_equal(verification, "imported")
+               ? verification
+               : "";
 }
 
 static struct values_text device_of(const cJSON *winner)

@@ -97,6 +97,11 @@ static bool read_sample_seconds(struct reader *reader, const cJSON *item)
     return read_seconds(reader, item, 0.1, &reader->experiment->sample_seconds);
 }
 
+static bool read_method(struct reader *reader, const cJSON *item)
+{
+    return method_read(&reader->experiment->method, item, reader->error);
+}
+
 static bool read_timeout_seconds(struct reader *reader, const cJSON *item)
 {
     return read_seconds(reader, item, 120, &reader->experiment->timeout_seconds);
@@ -263,6 +268,9 @@ static const struct {
     {"shape", read_shape},
     {"params", read_params},
     {"sample_seconds", read_sample_seconds},
+    {"samples", read_method},
+    {"warm_up", read_method},
+    {"cache", read_method},
     {"timeout_seconds", read_timeout_seconds},
 };
 

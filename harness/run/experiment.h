@@ -3,6 +3,7 @@
 #pragma once
 
 #include "harness/catalog/point.h"
+#include "harness/measure/method.h"
 #include "harness/space/space.h"
 
 struct experiment {
@@ -15,6 +16,7 @@ struct experiment {
     uint64_t seed;
     bool is_sweep;
     double sample_seconds, timeout_seconds;
+    struct method method;
     size_t shape_count;
     struct values *shapes;
 

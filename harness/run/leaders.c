@@ -83,6 +83,7 @@ static bool meet(const struct experiment *experiment, const struct leaders *lead
         if (!text_equal(device.name, json_text(leaders->records[i], "device")))
             return FAIL(error, ERROR_SYSTEM, "they ran on another machine's device");
         paired->sides[i] = request_for(&point, &device, 0);
+        paired->sides[i].method = experiment->method;
     }
     return worker_compare(worker, paired, experiment->timeout_seconds, error);
 }

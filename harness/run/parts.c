@@ -128,6 +128,7 @@ bool parts_read(struct experiment *whole, const cJSON *definition, const cJSON *
     const struct experiment *first = whole->parts[0];
     whole->workload = first->workload;
     whole->device_id = first->device_id;
+    whole->method = first->method;
     whole->sample_seconds = first->sample_seconds;
     whole->timeout_seconds = first->timeout_seconds;
     return true;

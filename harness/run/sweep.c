@@ -51,6 +51,7 @@ cJSON *sweep_run(const struct experiment *experiment, struct recorder_settings s
                                                  .space = &indices,
                                                  .point_at = point_at,
                                                  .context = experiment,
+                                                 .method = experiment->method,
                                                  .strategy = &exhaustive_strategy,
                                                  .jobs = -1},
                                 error);

@@ -13,6 +13,14 @@
 #include "harness/run/warm_start.h"
 #include "harness/spec/spec.h"
 
+static bool read_method(const struct invocation *invocation, struct method *method, struct error *error)
+{
+    cJSON *given = cJSON_CreateObject();
+    bool ok = flags_apply_method(invocation, given, error) && method_from_json(method, given, error);
+    cJSON_Delete(given);
+    return ok;
+}
+
 static bool read_options(const struct invocation *invocation, struct tuning *tuning, struct error *error)
 {
     int64_t seed = 1, jobs = -1;
@@ -29,6 +37,7 @@ static bool read_options(const struct invocation *invocation, struct tuning *tun
               option_integer(invocation, "jobs", 0, 256, &jobs, error) &&
               option_seconds(invocation, "sample-seconds", &tuning->recorder.sample_seconds, error) &&
               option_seconds(invocation, "timeout", &tuning->recorder.timeout_seconds, error) &&
+              read_method(invocation, &tuning->method, error) &&
               objective_find(option_text(invocation, "objective"), &tuning->objective, error) &&
               device_id_check(tuning->device_id, error) &&
               convergence_check_path(option_text(invocation, "plot"), error);
@@ -89,8 +98,9 @@ static const struct strategy *strategy_of(const struct tuning *tuning)
 static bool search(const struct invocation *invocation, struct tuning tuning, cJSON *definition,
                    struct error *error)
 {
-    static const char *const deciding[] = {"strategy", "budget",  "objective", "warm-start",    "energy",
-                                           "seed",     "timeout", "set",       "sample-seconds"};
+    static const char *const deciding[] = {"strategy",       "budget",  "objective", "warm-start",
+                                           "energy",         "seed",    "timeout",   "set",
+                                           "sample-seconds", "samples", "warm-up",   "cache"};
     cJSON *given = cJSON_AddArrayToObject(definition, "search");
     for (size_t d = 0; d < COUNT_OF(deciding); d++)
         for (int i = 0; i < invocation->option_count; i++)
