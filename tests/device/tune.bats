@@ -124,12 +124,14 @@ npy() {
     holds ".[0].params == $winner"
 }
 
-@test "the worked example runs" {
+@test "the worked examples run" {
     need_device "$TEST_DEVICE"
-    local example=saxpy
-    [[ $TEST_DEVICE == opencl* ]] || example=matmul
-    exits 0 "$FAST" tune "$ROOT/examples/tuning/$example.json" --device "$TEST_DEVICE" --budget 2 --json
-    holds 'length == 3 and all(.[]; .status == "ok" and .verification == "full")'
+    local example examples=(saxpy polynomial)
+    [[ $TEST_DEVICE == opencl* ]] || examples=(matmul reduce)
+    for example in "${examples[@]}"; do
+        exits 0 "$FAST" tune "$ROOT/examples/tuning/$example.json" --budget 2 --json
+        holds 'length == 3 and all(.[]; .status == "ok" and .verification == "full")'
+    done
 }
 
 @test "on CUDA, templates, constant memory and spills are handled, and energy is an objective" {
