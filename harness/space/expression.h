@@ -1,4 +1,4 @@
-/* The part of Python's expression language that tuning specs use. docs/tuning.md lists it.
+/* The part of Python's expression language that tuning specs use. docs/specs.md lists it.
  *
  * It can reach nothing but the names that it is given, and its length, depth, memory and steps are bounded.
  * An error starts with the column at fault. */

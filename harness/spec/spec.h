@@ -1,4 +1,4 @@
-/* A user's kernel, read from a file in the T1 format. docs/tuning.md describes it.
+/* A user's kernel, read from a file in the T1 format. docs/specs.md describes it.
  *
  * It is a variant, by itself of the workload "user". The parameters of its points are levels in its space,
  * and size_x, size_y and size_z in their shapes replace the elements of its "ProblemSize". */
