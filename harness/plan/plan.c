@@ -233,6 +233,13 @@ static void check_geometry(struct plan *plan, const struct geometry *geometry)
     if (geometry->blocks[0] > INT32_MAX)
         plan_decline(plan, "a launch has %s blocks, over the limit of 2^31",
                      text_count(geometry->blocks[0]).text);
+    for (int axis = 1; axis < 3 && device->backend == BACKEND_CUDA; axis++)
+        if (geometry->blocks[axis] > 65535)
+            plan_decline(plan, "a launch has %s blocks along %c, and CUDA allows 65,535",
+                         text_count(geometry->blocks[axis]).text, 'X' + axis);
+    if (geometry->threads[2] > 64 && device->backend == BACKEND_CUDA)
+        plan_decline(plan, "a block has %s threads along Z, and CUDA allows 64",
+                     text_count(geometry->threads[2]).text);
     if (geometry->shared_bytes > device->shared_bytes)
         plan_decline(plan, "a block needs %s of shared memory, and %s allows %s",
                      text_bytes((double)geometry->shared_bytes).text, device->id,

@@ -115,6 +115,14 @@ finds() {
     holds 'map(select(.params.ROWS == 4).status) == ["wrong"]' # it was loaded, and the stand-in runs nothing
 }
 
+@test "a grid over CUDA's limit along Y is declined" {
+    on_cards 86 11080
+    sed 's/\[4, 65536]/[65535, 65536]/; s/block_sum.cu/empty.cu/' "$ROOT/tests/toolchains/specs/block_sum.json" >grid.json
+    echo 'extern "C" __global__ void block_sum(int *) {}' >empty.cu
+    CUDA_HOME=$TOOLCHAINS/cuda-11.8 exits 1 "$FAST" tune grid.json --json
+    holds 'sort_by(.params.ROWS) | map(.status) == ["wrong", "unsupported"] and (.[1].message | test("65,536 blocks along Y"))'
+}
+
 @test "sort and compaction fit 32 KiB of local memory and 256 threads" {
     on_oclgrind
     for workload in sort compact; do
