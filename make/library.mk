@@ -41,7 +41,7 @@ $(BUILD)/library/xengine.o: $(addprefix $(BUILD)/generated/xengine_,registry.o e
 	@rm -f $(@D)/parts.a
 	@$(AR) rcsT $(@D)/parts.a $(LINKED_OBJECTS)
 	@$(CC) -r -nostdlib -Wl,-d $(wordlist 1,2,$^) $(PUBLIC_OBJECTS) $(@D)/parts.a -o $@
-	@objcopy --localize-hidden --wildcard --localize-symbol='.gomp*' $@
+	@$(shell $(CC) -print-prog-name=objcopy) --localize-hidden --wildcard --localize-symbol='.gomp*' $@
 
 $(BUILD)/libxengine.a: $(BUILD)/library/xengine.o
 	@rm -f $@

@@ -21,7 +21,7 @@ static bool read_simulation(const struct invocation *invocation, const char *pat
                             struct simulation *simulation, struct error *error)
 {
     *simulation = (struct simulation){.format = choose_format(option_text(invocation, "format"), path, error),
-                                      .shape = {3, 64, 45000, 0}};
+                                      .shape = {.antennas = 3, .channels = 64, .spectra = 45000}};
     if (!simulation->format)
         return false;
     struct xengine_shape *shape = &simulation->shape;
