@@ -35,7 +35,7 @@ compare_small() {
     listing=$("$FAST" list --workload "$1")
     pattern=$(awk -F '[ ,]+' '$2 == "patterns" { print $3 }' <<<"$listing")
     shape=$(awk '$1 == "shape" { for (i = 2; i <= NF; i++) if (split($i, pair, "=") && pair[2] + 0 > 64)
-        print "--" pair[1], (NF == 2 && pair[2] >= 2 ^ 20 ? 9001 : 64) }' <<<"$listing")
+        print "--" pair[1], (NF == 2 && pair[2] >= 2 ^ 20 ? 5001 : 64) }' <<<"$listing")
     # shellcheck disable=SC2086 # the shape is split into words on purpose
     "$FAST" compare --workload "$@" $shape --pattern "$pattern" --device opencl:0 --timeout 600 --json >out 2>err || true
     ! grep -v -m 40 '^harness: ' err # the rest is what Oclgrind found

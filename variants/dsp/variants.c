@@ -125,7 +125,7 @@ static void describe_unfused(struct plan *plan)
 static void describe_cufft(struct plan *plan)
 {
     if (cufft_absence())
-        plan_decline(plan, "%s; it comes with the CUDA Toolkit", cufft_absence());
+        plan_decline(plan, "%s", cufft_absence());
     describe_on_device(plan, BASELINE);
 }
 
