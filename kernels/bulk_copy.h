@@ -1,4 +1,4 @@
-/* Hopper's copy engine, from global to shared memory. CUDA on sm_90 only.
+/* Hopper's TMA, from global to shared memory. CUDA on sm_90 only.
  * Addresses of shared memory are those of __cvta_generic_to_shared. A signal is an mbarrier of 8 bytes. */
 #pragma once
 

@@ -11,30 +11,6 @@ const char *const xengine_layout_names[] = {"time,input,channel",
                                             NULL};
 const char *const xengine_order_names[] = {"upper", "xgpu", NULL};
 
-void xengine_relayout(const struct xengine_shape *shape, const uint8_t *input, enum xengine_layout layout,
-                      uint8_t *output)
-{
-    enum { BLOCK = 32 }; /* along each axis, so that both sides use whole sectors */
-    struct xengine_shape size = *shape;
-    const struct xengine_strides from = xengine_strides(&size);
-    size.layout = layout;
-    const struct xengine_strides to = xengine_strides(&size);
-#pragma omp parallel for collapse(3) firstprivate(size, from, to)
-    for (int64_t start = 0; start < size.spectra; start += BLOCK)
-        for (int64_t first = 0; first < size.channels; first += BLOCK)
-            for (int64_t antenna = 0; antenna < size.antennas; antenna++)
-                for (int64_t spectrum = start; spectrum < min_i64(start + BLOCK, size.spectra); spectrum++)
-                    for (int64_t channel = first; channel < min_i64(first + BLOCK, size.channels);
-                         channel++) {
-                        int64_t source = xengine_index_by(&from, spectrum, antenna, channel),
-                                target = xengine_index_by(&to, spectrum, antenna, channel);
-                        if (size.bits == 4)
-                            output[target] = input[source];
-                        else
-                            memcpy(output + 2 * target, input + 2 * source, 2);
-                    }
-}
-
 static void put_visibility(const struct xengine_shape *shape, void *output, int64_t index, int64_t re,
                            int64_t im)
 {
@@ -44,9 +20,11 @@ static void put_visibility(const struct xengine_shape *shape, void *output, int6
         memcpy((int64_t *)output + index, (int64_t[]){re, im}, 2 * sizeof(int64_t));
 }
 
-void xengine_reorder(const struct xengine_shape *shape, const int64_t *upper, void *output)
+void xengine_reorder(const struct xengine_shape *shape, const int64_t *all_upper, void *output)
 {
-    for (int64_t channel = 0; channel < shape->channels; channel++)
+#pragma omp parallel for if (xengine_output_values(shape) > 1 << 16)
+    for (int64_t channel = 0; channel < shape->channels; channel++) {
+        const int64_t *upper = all_upper + 2 * channel * xengine_baselines(shape);
         for (int64_t i = 0; i < shape->antennas; i++)
             for (int64_t j = i; j < shape->antennas; j++, upper += 2) {
                 if (xengine_has_visibility(shape, i, j))
@@ -56,6 +34,16 @@ void xengine_reorder(const struct xengine_shape *shape, const int64_t *upper, vo
                     put_visibility(shape, output, xengine_visibility_index(shape, channel, j, i), upper[0],
                                    -upper[1]);
             }
+    }
+}
+
+void xengine_add_output(const struct xengine_shape *shape, const void *more, void *sums)
+{
+    int64_t values = xengine_output_values(shape);
+    for (int64_t n = 0; shape->has_narrow_sums && n < values; n++)
+        ((uint32_t *)sums)[n] += ((const uint32_t *)more)[n];
+    for (int64_t n = 0; !shape->has_narrow_sums && n < values; n++)
+        ((int64_t *)sums)[n] += ((const int64_t *)more)[n];
 }
 
 static inline void add_product(int64_t visibility[2], struct xengine_sample a, struct xengine_sample b)

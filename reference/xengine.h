@@ -127,6 +127,12 @@ static inline int64_t xengine_output_bytes(const struct xengine_shape *shape)
     return xengine_output_values(shape) * (shape->has_narrow_sums ? 4 : 8);
 }
 
+/* True if the output is int64 in ORDER_UPPER. */
+static inline bool xengine_has_plain_output(const struct xengine_shape *shape)
+{
+    return shape->order == ORDER_UPPER && !shape->has_narrow_sums;
+}
+
 /* The most spectra whose sums the output holds, whatever the samples. */
 static inline int64_t xengine_spectra_max(const struct xengine_shape *shape)
 {
@@ -153,12 +159,22 @@ static inline int64_t xengine_output_at(const struct xengine_shape *shape, const
     return shape->has_narrow_sums ? ((const int32_t *)output)[index] : ((const int64_t *)output)[index];
 }
 
-/* Copies the samples of `shape` into another layout. */
-void xengine_relayout(const struct xengine_shape *shape, const uint8_t *input, enum xengine_layout layout,
-                      uint8_t *output);
+/* Any V(i,j) of an output, as [re, im]. */
+static inline void xengine_read_visibility(const struct xengine_shape *shape, const void *output,
+                                           int64_t channel, int64_t i, int64_t j, int64_t visibility[2])
+{
+    bool is_there = xengine_has_visibility(shape, i, j);
+    int64_t index = xengine_visibility_index(shape, channel, is_there ? i : j, is_there ? j : i);
+    uint64_t im = (uint64_t)xengine_output_at(shape, output, index + 1);
+    visibility[0] = xengine_output_at(shape, output, index);
+    visibility[1] = (int64_t)(is_there ? im : -im);
+}
 
 /* Copies int64 visibilities in ORDER_UPPER into the shape's own order and width. */
-void xengine_reorder(const struct xengine_shape *shape, const int64_t *upper, void *output);
+void xengine_reorder(const struct xengine_shape *shape, const int64_t *all_upper, void *output);
+
+/* Adds one output of this shape to another. */
+void xengine_add_output(const struct xengine_shape *shape, const void *more, void *sums);
 
 /* Writes the visibilities of `count` channels from `first_channel` on, at their places in an output of int64
  * in ORDER_UPPER. */

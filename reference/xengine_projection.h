@@ -18,5 +18,5 @@ bool xengine_project_input(const struct xengine_shape *shape, const uint8_t *inp
                            uint64_t *projection);
 
 /* True if row `antenna` of V r agrees with the projection in this channel. */
-bool xengine_projection_agrees(const struct xengine_shape *shape, const int64_t *output, uint64_t seed,
+bool xengine_projection_agrees(const struct xengine_shape *shape, const void *output, uint64_t seed,
                                const uint64_t *projection, int64_t channel, int64_t antenna);

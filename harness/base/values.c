@@ -34,6 +34,13 @@ void values_set(struct values *values, const char *name, int64_t number)
     assert(index < VALUES_MAX);
     text_copy(values->items[index].name, VALUE_NAME_BYTES, name);
     values->items[index].number = number;
+    values->items[index].word = NULL;
+}
+
+void values_set_word(struct values *values, const char *name, int64_t number, const char *word)
+{
+    values_set(values, name, number);
+    values->items[values_find(values, name) - values->items].word = word;
 }
 
 bool values_equal(const struct values *a, const struct values *b)
@@ -49,8 +56,9 @@ bool values_equal(const struct values *a, const struct values *b)
 cJSON *values_to_json(const struct values *values)
 {
     cJSON *object = cJSON_CreateObject();
-    for (int i = 0; i < values->count; i++)
-        cJSON_AddNumberToObject(object, values->items[i].name, (double)values->items[i].number);
+    for (const struct value *value = values->items; value < values->items + values->count; value++)
+        json_set(object, value->name,
+                 value->word ? cJSON_CreateString(value->word) : cJSON_CreateNumber((double)value->number));
     return object;
 }
 

@@ -10,6 +10,7 @@ struct values {
     struct value {
         char name[VALUE_NAME_BYTES];
         int64_t number;
+        const char *word; /* what people and JSON call the number, or NULL; not owned */
     } items[VALUES_MAX];
 };
 
@@ -23,6 +24,7 @@ int64_t values_get(const struct values *values, const char *name);
 
 /* Adds or replaces a value. There must be room. */
 void values_set(struct values *values, const char *name, int64_t number);
+void values_set_word(struct values *values, const char *name, int64_t number, const char *word);
 
 bool values_equal(const struct values *a, const struct values *b);
 

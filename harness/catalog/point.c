@@ -42,14 +42,13 @@ bool point_from_json(struct point *point, const cJSON *object, struct error *err
     point->pattern = point->variant ? workload_pattern(workload, pattern, error) : NULL;
     if (!point->pattern)
         return false;
-    struct values shape, params;
+    struct values params;
     int64_t seed;
-    if (!values_from_json(&shape, json_member(object, "shape")) ||
-        !values_from_json(&params, json_member(object, "params")) ||
+    if (!values_from_json(&params, json_member(object, "params")) ||
         !json_to_integer(json_member(object, "seed"), &seed))
-        return FAIL(error, ERROR_INPUT, "a point needs a shape, params and a seed, all of integers");
+        return FAIL(error, ERROR_INPUT, "a point needs params and a seed, all of integers");
     point->seed = (uint64_t)seed;
     point->edits = json_member(object, "edits");
-    return workload_complete_shape(workload, &shape, &point->shape, error) &&
+    return workload_read_shape(workload, json_member(object, "shape"), &point->shape, error) &&
            read_params(point, &params, error);
 }

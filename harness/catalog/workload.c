@@ -50,6 +50,44 @@ bool dimension_check(const struct dimension *dimension, int64_t value, struct er
                 text_count(dimension->maximum).text);
 }
 
+bool dimension_read_word(const struct dimension *dimension, const char *word, int64_t *value,
+                         struct error *error)
+{
+    char known[512] = "";
+    for (*value = 0; dimension->words[*value]; ++*value) {
+        if (text_equal(dimension->words[*value], word))
+            return true;
+        text_append(known, sizeof known, "%s\"%s\"", known[0] ? ", " : "", dimension->words[*value]);
+    }
+    return FAIL(error, ERROR_INPUT, "%s is \"%s\"; use one of %s", dimension->name, word, known);
+}
+
+bool dimension_read(const struct dimension *dimension, const cJSON *item, int64_t *value, struct error *error)
+{
+    if (dimension->words && cJSON_IsString(item))
+        return dimension_read_word(dimension, item->valuestring, value, error);
+    if (!json_to_integer(item, value))
+        return FAIL(error, ERROR_INPUT, "%s must be %s, or a list of them", dimension->name,
+                    dimension->words ? "a name" : "a whole number below 10^15");
+    return dimension_check(dimension, *value, error);
+}
+
+bool workload_read_shape(const struct workload *workload, const cJSON *object, struct values *shape,
+                         struct error *error)
+{
+    struct values given = {0};
+    if (!cJSON_IsObject(object))
+        return FAIL(error, ERROR_INPUT, "a shape must be an object of sizes");
+    for (const cJSON *member = object->child; member; member = member->next) {
+        const struct dimension *dimension = workload_dimension(workload, member->string, error);
+        int64_t value = 0;
+        if (!dimension || !dimension_read(dimension, member, &value, error))
+            return false;
+        values_set(&given, dimension->name, value);
+    }
+    return workload_complete_shape(workload, &given, shape, error);
+}
+
 bool workload_complete_shape(const struct workload *workload, const struct values *given,
                              struct values *shape, struct error *error)
 {
@@ -62,7 +100,8 @@ bool workload_complete_shape(const struct workload *workload, const struct value
     for (const struct dimension *dimension = workload->dimensions; dimension->name; dimension++) {
         int64_t value = values_get_or(given, dimension->name, dimension->default_value);
         if (!dimension->is_implied || value != dimension->default_value)
-            values_set(&complete, dimension->name, value);
+            values_set_word(&complete, dimension->name, value,
+                            dimension->words ? dimension->words[value] : NULL);
     }
     *shape = complete;
     return true;
@@ -72,7 +111,8 @@ bool workload_shapes_agree(const struct workload *workload, const struct values 
                            bool any_length)
 {
     for (const struct dimension *dimension = workload->dimensions; dimension->name; dimension++) {
-        if (dimension->is_implied || (any_length && text_equal(dimension->name, workload->length)))
+        if ((dimension->is_implied && !dimension->is_distinct) ||
+            (any_length && text_equal(dimension->name, workload->length)))
             continue;
         if (values_get_or(a, dimension->name, dimension->default_value) !=
             values_get_or(b, dimension->name, dimension->default_value))

@@ -10,7 +10,9 @@ struct dimension {
     const char *name;
     const char *help;
     int64_t default_value, minimum, maximum;
-    bool is_implied; /* left out of a shape while it has its default */
+    bool is_implied;          /* left out of a shape while it has its default */
+    bool is_distinct;         /* though it is implied, shapes that differ in it do not agree */
+    const char *const *words; /* names for its values from 0 on, ended by NULL. Optional. */
 };
 
 /* The kinds of arithmetic. Each but the first has a ceiling. */
@@ -86,11 +88,24 @@ const char *workload_pattern(const struct workload *workload, const char *name, 
 
 bool dimension_check(const struct dimension *dimension, int64_t value, struct error *error);
 
+/* The value that one of a dimension's words stands for. */
+bool dimension_read_word(const struct dimension *dimension, const char *word, int64_t *value,
+                         struct error *error);
+
+/* A whole number or a word, in range. */
+bool dimension_read(const struct dimension *dimension, const cJSON *item, int64_t *value,
+                    struct error *error);
+
+/* A complete shape, from an object of given dimensions. */
+bool workload_read_shape(const struct workload *workload, const cJSON *object, struct values *shape,
+                         struct error *error);
+
 /* Checks the given dimensions and adds the others' defaults, in the workload's order. */
 bool workload_complete_shape(const struct workload *workload, const struct values *given,
                              struct values *shape, struct error *error);
 
-/* True if two shapes differ in nothing but implied dimensions and, when `any_length`, their length. */
+/* True if two shapes differ in nothing but implied dimensions that are not distinct and, when `any_length`,
+ * their length. */
 bool workload_shapes_agree(const struct workload *workload, const struct values *a, const struct values *b,
                            bool any_length);
 

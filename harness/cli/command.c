@@ -1,5 +1,6 @@
 #include "harness/cli/command.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,7 +38,10 @@ static bool names(const char *argument, const char *name, char letter)
     if (argument[1] != '-')
         return letter && argument[1] == letter && !argument[2];
     size_t length = strcspn(argument + 2, "=");
-    return strlen(name) == length && strncmp(argument + 2, name, length) == 0;
+    bool is_same = strlen(name) == length;
+    for (size_t i = 0; is_same && i < length; i++) /* a dimension's underscores may be typed as hyphens */
+        is_same = argument[2 + i] == name[i] || (argument[2 + i] == '-' && name[i] == '_');
+    return is_same;
 }
 
 static bool find_option(const struct command *command, const char *argument, struct option *found,
@@ -56,7 +60,7 @@ static bool find_option(const struct command *command, const char *argument, str
          workload++)
         for (const struct dimension *dimension = (*workload)->dimensions; dimension->name; dimension++)
             if (names(argument, dimension->name, 0)) {
-                *found = (struct option){dimension->name, "N", NULL, 0};
+                *found = (struct option){dimension->name, dimension->words ? "NAME" : "N", NULL, 0};
                 return true;
             }
     return false;
@@ -73,6 +77,17 @@ static int find_first_operand(int argc, char **argv)
                    !strchr(argv[at], '='));
     }
     return at < argc ? at : argc;
+}
+
+/* Workloads may share a dimension's name, so a value that starts with a digit is always a number. */
+static const struct dimension *find_worded(const char *name, const char *value)
+{
+    for (const struct workload *const *workload = all_workloads;
+         !isdigit((unsigned char)value[0]) && *workload; workload++)
+        for (const struct dimension *dimension = (*workload)->dimensions; dimension->name; dimension++)
+            if (dimension->words && text_equal(dimension->name, name))
+                return dimension;
+    return NULL;
 }
 
 static bool take_option(struct invocation *invocation, int *at, struct error *error)
@@ -92,7 +107,8 @@ static bool take_option(struct invocation *invocation, int *at, struct error *er
         return FAIL(error, ERROR_INPUT, "there are over %d options; use an experiment file",
                     GIVEN_OPTIONS_MAX);
     const char *value = equals ? equals + 1 : option.value_name ? invocation->arguments[++*at] : "";
-    invocation->options[invocation->option_count++] = (struct given_option){option.name, value, is_dimension};
+    invocation->options[invocation->option_count++] = (struct given_option){
+        option.name, value, is_dimension, is_dimension ? find_worded(option.name, value) : NULL};
     return true;
 }
 

@@ -32,6 +32,7 @@ struct invocation {
     struct given_option {
         const char *name, *value; /* the value of a switch is "" */
         bool is_dimension;
+        const struct dimension *worded; /* the dimension, if the value is one of its words */
     } options[GIVEN_OPTIONS_MAX];
 };
 

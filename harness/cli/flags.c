@@ -33,9 +33,21 @@ static cJSON *ensure_object(cJSON *definition, const char *key)
                                         : cJSON_AddObjectToObject(definition, key);
 }
 
+/* Words may have commas, so they make no list but "all". */
+static cJSON *parse_words(const struct given_option *option)
+{
+    cJSON *list = cJSON_CreateArray();
+    for (const char *const *word = option->worded->words; text_equal(option->value, "all") && *word; word++)
+        cJSON_AddItemToArray(list, cJSON_CreateString(*word));
+    if (list && !list->child)
+        cJSON_AddItemToArray(list, cJSON_CreateString(option->value));
+    return list;
+}
+
 static bool apply_dimension(cJSON *definition, const struct given_option *option, struct error *error)
 {
-    cJSON *list = parse_list(option->name, option->value, error), *shape = ensure_object(definition, "shape");
+    cJSON *list = option->worded ? parse_words(option) : parse_list(option->name, option->value, error);
+    cJSON *shape = ensure_object(definition, "shape");
     if (!list)
         return false;
     bool is_list = cJSON_IsArray(shape);
@@ -155,9 +167,10 @@ bool flags_shape(const struct invocation *invocation, struct values *given, stru
             return false;
         if (!option->is_dimension)
             continue;
-        if (!option_integer(invocation, option->name, 0, JSON_MAX_INTEGER, &value, error))
+        if (option->worded ? !dimension_read_word(option->worded, option->value, &value, error)
+                           : !option_integer(invocation, option->name, 0, JSON_MAX_INTEGER, &value, error))
             return false;
-        values_set(given, option->name, value);
+        values_set_word(given, option->name, value, option->worded ? option->value : NULL);
     }
     return true;
 }

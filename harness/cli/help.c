@@ -16,8 +16,10 @@ static const struct workload *const *print_dimensions(const struct workload *con
            end - first > 1 ? end[-1]->name : "");
     for (const struct dimension *dimension = (*first)->dimensions; dimension->name; dimension++) {
         char form[64];
-        text_format(form, sizeof form, "--%s N", dimension->name);
-        printf("  %-26s %s (default %s)\n", form, dimension->help, text_count(dimension->default_value).text);
+        text_format(form, sizeof form, "--%s %s", dimension->name, dimension->words ? "NAME" : "N");
+        printf("  %-26s %s (default %s)\n", form, dimension->help,
+               dimension->words ? dimension->words[dimension->default_value]
+                                : text_count(dimension->default_value).text);
     }
     return end;
 }

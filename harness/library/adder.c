@@ -13,7 +13,7 @@ bool adder_prepare(struct adder *adder, struct error *error)
     if (adder->kernel || device_describe(adder->device)->backend == BACKEND_CPU)
         return true;
     struct values constants = {
-        2, {{"block_size", BLOCK_SIZE}, {"sum_bits", adder->shape.has_narrow_sums ? 32 : 64}}};
+        2, {{"block_size", BLOCK_SIZE, NULL}, {"sum_bits", adder->shape.has_narrow_sums ? 32 : 64, NULL}}};
     char *source = source_assemble("kernels/xengine/add_sums.cu", &constants, error);
     adder->kernel = source ? device_compile(adder->device, source, "add_sums", error) : NULL;
     free(source);

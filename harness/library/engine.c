@@ -158,7 +158,8 @@ int xengine_create(xengine **engine, int64_t inputs, int64_t channels, int bits,
     if (!engine)
         return status_of_call(
             FAIL(&latest, ERROR_INPUT, "there is no place for the handle; give its address"));
-    struct values shape = {3, {{"antennas", inputs}, {"channels", channels}, {"bits", bits}}};
+    struct values shape = {3,
+                           {{"antennas", inputs, NULL}, {"channels", channels, NULL}, {"bits", bits, NULL}}};
     *engine = allocate(1, sizeof **engine, &latest);
     pthread_mutex_lock(&creation);
     bool ok = *engine && read_request(*engine, shape, options) && choose_and_start(*engine, device);

@@ -18,6 +18,6 @@ cJSON *published_load(const struct workload *workload, const char *view)
 bool published_has_shape(const struct workload *workload, const cJSON *figure, const struct values *shape)
 {
     struct values own;
-    return values_from_json(&own, json_member(figure, "shape")) &&
+    return workload_read_shape(workload, json_member(figure, "shape"), &own, &(struct error){0}) &&
            workload_shapes_agree(workload, &own, shape, false);
 }

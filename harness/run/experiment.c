@@ -107,9 +107,10 @@ static bool read_timeout_seconds(struct reader *reader, const cJSON *item)
     return read_seconds(reader, item, 120, &reader->experiment->timeout_seconds);
 }
 
-/* The parameter takes the item's integer or list of them, or if there is no item the choices. */
-static bool add_integers(struct space *space, const char *name, const cJSON *item, struct choices choices,
-                         struct error *error)
+/* The parameter takes the item's integer or list of them, or if there is no item the choices. The
+ * dimension, which may be NULL, has a range and may have words. */
+static bool add_integers(struct space *space, const char *name, const struct dimension *dimension,
+                         const cJSON *item, struct choices choices, struct error *error)
 {
     struct datum values[LIST_MAX];
     bool is_list = cJSON_IsArray(item);
@@ -118,7 +119,10 @@ static bool add_integers(struct space *space, const char *name, const cJSON *ite
         return FAIL(error, ERROR_INPUT, "%s has %d values; give from 1 to %d", name, count, LIST_MAX);
     for (int i = 0; i < count; i++) {
         values[i] = datum_integer(item ? 0 : choices.values[i]);
-        if (item && !json_to_integer(is_list ? cJSON_GetArrayItem(item, i) : item, &values[i].integer))
+        const cJSON *given = is_list ? cJSON_GetArrayItem(item, i) : item;
+        if (dimension && !dimension_read(dimension, given, &values[i].integer, error))
+            return false;
+        if (!dimension && given && !json_to_integer(given, &values[i].integer))
             return FAIL(error, ERROR_INPUT, "%s must be a whole number below 10^15, or a list of them", name);
     }
     return space_add_parameter(space, name, values, (size_t)count, error);
@@ -131,19 +135,15 @@ static bool read_sizes(struct reader *reader, const cJSON *object, struct space 
     const cJSON *member;
     cJSON_ArrayForEach (member, object) {
         reader->culprit = member;
-        const struct space_parameter *sizes = &grid->parameters[grid->parameter_count];
         const struct dimension *dimension = workload_dimension(workload, member->string, reader->error);
-        if (!dimension || !add_integers(grid, member->string, member, lengths, reader->error))
+        if (!dimension || !add_integers(grid, member->string, dimension, member, lengths, reader->error))
             return false;
-        for (int i = 0; i < sizes->count; i++)
-            if (!dimension_check(dimension, sizes->values[i].integer, reader->error))
-                return false;
     }
     reader->culprit = object;
     while (reader->experiment->is_sweep && !json_member(object, workload->length) &&
            lengths.values[lengths.count])
         lengths.count++;
-    if (lengths.count > 0 && !add_integers(grid, workload->length, NULL, lengths, reader->error))
+    if (lengths.count > 0 && !add_integers(grid, workload->length, NULL, NULL, lengths, reader->error))
         return false;
     double count = grid->parameter_count ? (double)grid->parameters->stride * grid->parameters->count : 1;
     if ((double)reader->experiment->shape_count + count > SHAPES_MAX)
@@ -201,7 +201,7 @@ static bool add_parameter(struct reader *reader, const struct variant *variant,
                                  ? parameter->swept
                                  : (struct choices){1, &parameter->default_value};
     reader->culprit = given;
-    if (!add_integers(space, parameter->name, is_all ? NULL : given, choices, reader->error))
+    if (!add_integers(space, parameter->name, NULL, is_all ? NULL : given, choices, reader->error))
         return false;
     for (int i = 0; given && i < added->count; i++)
         if (!parameter_allows(parameter, added->values[i].integer))

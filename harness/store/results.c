@@ -18,7 +18,7 @@ struct catalog {
 static bool read_shape(const struct workload *workload, const cJSON *object, struct values *shape)
 {
     struct error ignored;
-    return values_from_json(shape, object) && workload_complete_shape(workload, shape, shape, &ignored);
+    return workload_read_shape(workload, object, shape, &ignored);
 }
 
 /* False for a record whose shape this build does not understand. */

@@ -9,23 +9,23 @@
 #include "reference/dsp.h"
 
 /* clang-format off */
-#define SIZE {"size", "samples in the buffer", 1 << 18, 1, 1 << 27, false}
+#define SIZE {"size", "samples in the buffer", 1 << 18, 1, .maximum = 1 << 27}
 static const struct dimension plain_dimensions[] = {SIZE, {0}};
 static const struct dimension framed_dimensions[] = {
     SIZE,
-    {"frame", "points in one FFT", 2048, 2, 1 << 24, false},
-    {"windowed", "1 for a Blackman-Harris window and a shift; 0 for a bare FFT", 1, 0, 1, false},
+    {"frame", "points in one FFT", 2048, 2, .maximum = 1 << 24},
+    {"windowed", "1 for a Blackman-Harris window and a shift; 0 for a bare FFT", 1, 0, .maximum = 1},
     {0}};
 static const struct dimension looped_dimensions[] = {
     SIZE,
-    {"streams", "independent signals, interleaved", 1, 1, 1 << 24, false},
-    {"order", "2 or 4 phases", 2, 2, 4, false},
+    {"streams", "independent signals, interleaved", 1, 1, .maximum = 1 << 24},
+    {"order", "2 or 4 phases", 2, 2, .maximum = 4},
     {0}};
 static const struct dimension tapped_dimensions[] = {
     SIZE,
-    {"taps", "the filter's length", 241, 1, TAPS_MAX, false},
-    {"decimation", "samples in for each sample out", 1, 1, TAPS_MAX, false},
-    {"complex", "1 for complex taps; 0 for real ones", 0, 0, 1, false},
+    {"taps", "the filter's length", 241, 1, .maximum = TAPS_MAX},
+    {"decimation", "samples in for each sample out", 1, 1, .maximum = TAPS_MAX},
+    {"complex", "1 for complex taps; 0 for real ones", 0, 0, .maximum = 1},
     {0}};
 
 static const char *const plain_awkward[] = {"{\"size\": 1}", "{\"size\": 2049}", "{\"size\": 70001}", NULL};

@@ -20,7 +20,7 @@ struct holo_input holo_input_of(const struct values *shape, void *const inputs[]
 
 struct values holo_shape_of(int64_t sources, int64_t targets, bool is_fast)
 {
-    struct values shape = {2, {{"sources", sources}, {"targets", targets}}};
+    struct values shape = {2, {{"sources", sources, NULL}, {"targets", targets, NULL}}};
     if (is_fast)
         values_set(&shape, "fast", 1);
     return shape;
@@ -114,9 +114,10 @@ static double relative_error(const struct problem *problem, void *const outputs[
 }
 
 static const struct dimension dimensions[] = {
-    {"sources", "points that emit", 1024, 1, HOLO_POINTS_MAX, false},
-    {"targets", "points that receive", 4096, 1, HOLO_POINTS_MAX, false},
-    {"fast", "1 allows an error of 1e-5 of the peak, and so mixed precision; 0 allows 1e-8", 0, 0, 1, true},
+    {"sources", "points that emit", 1024, 1, .maximum = HOLO_POINTS_MAX},
+    {"targets", "points that receive", 4096, 1, .maximum = HOLO_POINTS_MAX},
+    {"fast", "1 allows an error of 1e-5 of the peak, and so mixed precision; 0 allows 1e-8", 0, 0, 1,
+     .is_implied = true},
     {0},
 };
 

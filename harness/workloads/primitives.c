@@ -6,7 +6,7 @@
 #include "reference/integers.h"
 
 const struct dimension primitives_dimensions[] = {
-    {"size", "32-bit integers in the array", 1 << 20, 0, 1ll << 40, false},
+    {"size", "32-bit integers in the array", 1 << 20, 0, .maximum = 1ll << 40},
     {0},
 };
 

@@ -25,7 +25,7 @@ struct sdh_input sdh_input_of(const struct values *shape, void *const inputs[])
 
 struct values sdh_shape_of(const struct sdh_input *input)
 {
-    struct values shape = {2, {{"size", input->size}, {"buckets", input->buckets}}};
+    struct values shape = {2, {{"size", input->size, NULL}, {"buckets", input->buckets, NULL}}};
     if (input->is_periodic)
         values_set(&shape, "periodic", 1);
     return shape;
@@ -100,9 +100,9 @@ static bool check(const struct problem *problem, void *const outputs[], struct e
 }
 
 static const struct dimension dimensions[] = {
-    {"size", "points", 10000, 1, SDH_SIZE_MAX, false},
-    {"buckets", "buckets, each 40,000 / N wide in a cube of side 23,000", 80, 1, SDH_BUCKETS_MAX, false},
-    {"periodic", "1 for periodic boundaries, with buckets half as wide", 0, 0, 1, true},
+    {"size", "points", 10000, 1, .maximum = SDH_SIZE_MAX},
+    {"buckets", "buckets, each 40,000 / N wide in a cube of side 23,000", 80, 1, .maximum = SDH_BUCKETS_MAX},
+    {"periodic", "1 for periodic boundaries, with buckets half as wide", 0, 0, 1, .is_implied = true},
     {0},
 };
 

@@ -29,11 +29,18 @@ int64_t xengine_integrations(const struct values *shape)
 
 struct values xengine_shape_values(const struct xengine_shape *shape)
 {
-    return (struct values){4,
-                           {{"antennas", shape->antennas},
-                            {"channels", shape->channels},
-                            {"spectra", shape->spectra},
-                            {"bits", shape->bits}}};
+    struct values values = {0};
+    values_set(&values, "antennas", shape->antennas);
+    values_set(&values, "channels", shape->channels);
+    values_set(&values, "spectra", shape->spectra);
+    values_set(&values, "bits", shape->bits);
+    if (shape->layout != LAYOUT_TIME_INPUT_CHANNEL)
+        values_set_word(&values, "layout", shape->layout, xengine_layout_names[shape->layout]);
+    if (shape->order != ORDER_UPPER)
+        values_set_word(&values, "order", shape->order, xengine_order_names[shape->order]);
+    if (shape->has_narrow_sums)
+        values_set(&values, "sum_bits", 32);
+    return values;
 }
 
 static double count_products(const struct xengine_shape *shape, int64_t integrations)
@@ -42,13 +49,31 @@ static double count_products(const struct xengine_shape *shape, int64_t integrat
            (double)integrations;
 }
 
+static bool check_forms(const struct xengine_shape *shape, int64_t sum_bits, struct error *error)
+{
+    if (shape->bits != 4 && shape->bits != 8)
+        return FAIL(error, ERROR_INPUT, "bits is %d; give 4 or 8", shape->bits);
+    if (sum_bits != 32 && sum_bits != 64)
+        return FAIL(error, ERROR_INPUT, "sum_bits is %" PRId64 "; give 32 or 64", sum_bits);
+    if (shape->spectra > xengine_spectra_max(shape))
+        return FAIL(error, ERROR_INPUT,
+                    "32-bit sums of %s spectra could overflow; at %d bits use at most %s, or 64-bit sums",
+                    text_count(shape->spectra).text, shape->bits,
+                    text_count(xengine_spectra_max(shape)).text);
+    if (shape->antennas % 2 && (shape->order == ORDER_XGPU || xengine_interleaves_pols(shape)))
+        return FAIL(error, ERROR_INPUT,
+                    "%s pairs the inputs as polarisations, and there are %" PRId64 "; give an even number",
+                    shape->order == ORDER_XGPU ? "xGPU's order" : "this layout", shape->antennas);
+    return true;
+}
+
 static bool measure(const struct values *values, struct footprint *footprint, struct error *error)
 {
     struct xengine_shape shape = xengine_shape_of(values);
     int64_t integrations = xengine_integrations(values);
-    if (shape.bits != 4 && shape.bits != 8)
-        return FAIL(error, ERROR_INPUT, "bits is %d; give 4 or 8", shape.bits);
-    int64_t result_bytes = xengine_output_values(&shape) * (int64_t)sizeof(int64_t);
+    if (!check_forms(&shape, values_get_or(values, "sum_bits", 64), error))
+        return false;
+    int64_t result_bytes = xengine_output_bytes(&shape);
     double total_bytes =
         ((double)xengine_spectrum_bytes(&shape) * (double)shape.spectra + (double)result_bytes) *
         (double)integrations;
@@ -74,8 +99,12 @@ static bool measure(const struct values *values, struct footprint *footprint, st
 static void generate(struct problem *problem)
 {
     struct xengine_shape stream = xengine_shape_of(&problem->shape);
-    stream.spectra *= xengine_integrations(&problem->shape);
-    xengine_simulate(&stream, problem->pattern, problem->seed, 0, problem->inputs[0]);
+    int64_t integrations = xengine_integrations(&problem->shape),
+            blocks = xengine_is_time_major(&stream) ? 1 : integrations;
+    stream.spectra *= integrations / blocks;
+    for (int64_t n = 0; n < blocks; n++)
+        xengine_simulate(&stream, problem->pattern, problem->seed, n * stream.spectra,
+                         (uint8_t *)problem->inputs[0] + n * problem->footprint.transfer_bytes);
 }
 
 static const uint8_t *input_of(const struct problem *problem, int64_t integration)
@@ -86,7 +115,9 @@ static const uint8_t *input_of(const struct problem *problem, int64_t integratio
 static bool expect_in_full(struct problem *problem, struct xengine_shape shape, int64_t integrations,
                            struct error *error)
 {
-    int64_t *expected = problem->expected = allocate(1, (size_t)problem->footprint.output_bytes[0], error);
+    shape.order = ORDER_UPPER;
+    int64_t *expected = problem->expected =
+        allocate((size_t)(integrations * xengine_output_values(&shape)), sizeof *expected, error);
     if (!expected)
         return false;
     /* As many channels together as keep every thread busy and their sums in the cache. */
@@ -127,19 +158,27 @@ static struct row row_at(const struct xengine_shape *shape, int64_t index)
                         index % shape->antennas};
 }
 
-/* Compares the row from its diagonal on, with the stored answer or else with one computed now. */
-static bool check_row(const struct problem *problem, const struct xengine_shape *shape, bool is_full,
-                      const int64_t *output, struct row row, struct error *error)
+static const void *output_of(const struct xengine_shape *shape, const void *outputs, struct row row)
 {
+    return (const char *)outputs + row.integration * xengine_output_bytes(shape);
+}
+
+/* Compares what the output has of the row, with the stored answer or else with one computed now. */
+static bool check_row(const struct problem *problem, const struct xengine_shape *shape, bool is_full,
+                      const void *output, struct row row, struct error *error)
+{
+    const struct xengine_shape plain = {.antennas = shape->antennas, .channels = shape->channels};
     int64_t i = row.antenna;
-    for (int64_t j = i; j < shape->antennas; j++) {
-        int64_t baseline = i * (2 * shape->antennas - i - 1) / 2 + j, computed[2];
-        int64_t at =
-            2 * ((row.integration * shape->channels + row.channel) * xengine_baselines(shape) + baseline);
-        const int64_t *got = output + at,
-                      *expected = is_full ? (const int64_t *)problem->expected + at : computed;
-        if (!is_full)
-            xengine_reference_one(shape, input_of(problem, row.integration), row.channel, i, j, computed);
+    for (int64_t j = 0; j < shape->antennas; j++) {
+        if (!xengine_has_visibility(shape, i, j))
+            continue;
+        int64_t baseline = xengine_visibility_index(shape, 0, i, j) / 2, got[2], expected[2];
+        xengine_read_visibility(shape, output_of(shape, output, row), row.channel, i, j, got);
+        if (is_full)
+            xengine_read_visibility(&plain, output_of(&plain, problem->expected, row), row.channel, i, j,
+                                    expected);
+        else
+            xengine_reference_one(shape, input_of(problem, row.integration), row.channel, i, j, expected);
         if (got[0] == expected[0] && got[1] == expected[1])
             continue;
         FAIL(error, ERROR_WRONG,
@@ -154,16 +193,16 @@ static bool check_row(const struct problem *problem, const struct xengine_shape 
 }
 
 static int64_t first_disagreeing_row(const struct problem *problem, const struct xengine_shape *shape,
-                                     const int64_t *output, int64_t rows)
+                                     const void *output, int64_t rows)
 {
     const uint64_t *projections = problem->expected;
     int64_t first = rows;
 #pragma omp parallel for reduction(min : first)
     for (int64_t index = 0; index < rows; index++) {
         struct row row = row_at(shape, index);
-        if (!xengine_projection_agrees(
-                shape, output + row.integration * xengine_output_values(shape), problem->seed,
-                projections + row.integration * xengine_projection_values(shape), row.channel, row.antenna))
+        if (!xengine_projection_agrees(shape, output_of(shape, output, row), problem->seed,
+                                       projections + row.integration * xengine_projection_values(shape),
+                                       row.channel, row.antenna))
             first = min_i64(first, index);
     }
     return first;
@@ -189,11 +228,20 @@ static bool check(const struct problem *problem, void *const outputs[], struct e
 }
 
 static const struct dimension dimensions[] = {
-    {"antennas", "inputs; a dual-polarisation dish is two", 3, 1, 1 << 15, false},
-    {"channels", "frequency channels", 64, 1, 1 << 24, false},
-    {"spectra", "spectra in one integration", 45000, 1, 1ll << 40, false},
-    {"bits", "bits in each part of a sample: 4 or 8", 4, 4, 8, false},
-    {"integrations", "back-to-back integrations, each with its own result", 1, 1, 100000, true},
+    {"antennas", "inputs; a dual-polarisation dish is two", 3, 1, .maximum = 1 << 15},
+    {"channels", "frequency channels", 64, 1, .maximum = 1 << 24},
+    {"spectra", "spectra in one integration", 45000, 1, .maximum = 1ll << 40},
+    {"bits", "bits in each part of a sample: 4 or 8", 4, 4, .maximum = 8},
+    {"integrations", "back-to-back integrations, each with its own result", 1, 1, 100000, .is_implied = true},
+    {"layout",
+     "the input's axes, slowest first: time,input,channel or time,channel,input or channel,input,time or "
+     "input,channel,time; the last two may end in ,pol",
+     LAYOUT_TIME_INPUT_CHANNEL, 0, LAYOUT_INPUT_CHANNEL_TIME_POL, .is_implied = true, .is_distinct = true,
+     .words = xengine_layout_names},
+    {"order", "of the visibilities: upper (the upper triangle, by rows) or xgpu", ORDER_UPPER, 0, ORDER_XGPU,
+     .is_implied = true, .is_distinct = true, .words = xengine_order_names},
+    {"sum_bits", "bits in each part of a visibility: 64, or 32 where that cannot overflow", 64, 32, 64,
+     .is_implied = true, .is_distinct = true},
     {0},
 };
 
@@ -209,6 +257,10 @@ static const char *const awkward[] = {
     "{\"antennas\": 7, \"channels\": 13, \"spectra\": 509}",
     "{\"antennas\": 65, \"channels\": 4, \"spectra\": 131}",
     "{\"antennas\": 5, \"channels\": 3, \"spectra\": 263, \"bits\": 8}",
+    "{\"antennas\": 34, \"channels\": 3, \"spectra\": 131, \"layout\": \"time,channel,input\", \"order\": "
+    "\"xgpu\", \"sum_bits\": 32}",
+    "{\"antennas\": 6, \"channels\": 19, \"spectra\": 67, \"bits\": 8, \"layout\": "
+    "\"input,channel,time,pol\"}",
     NULL,
 };
 

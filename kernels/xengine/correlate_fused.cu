@@ -1,9 +1,11 @@
 /* Correlate straight from the input, with no corner turn: a thread loads one word from each of 4 spectra,
  * transposes them in registers, and sums 4 spectra at once with dot4.
- * Layout:   in[spectrum][antenna][channel] -> added to int64 out[channel][baseline][re, im].
+ * Layout:   in[spectrum][antenna][channel] -> added to out[channel][visibility][re, im]. In the other
+ *           layouts it gathers each word from single bytes.
  * Mapping:  a block has a GROUP x GROUP tile of antenna pairs, WORDS neighbouring words of each row, and
  *           every slices-th run of 4 DEPTH spectra. Its threads are DEPTH deep and WORDS wide.
  * Requires: a block sums under 65,536 spectra, so that 32-bit sums hold. */
+#include "kernels/xengine/forms.h"
 #include "kernels/xengine/words.h"
 
 #define GROUPS ((ANTENNAS + GROUP - 1) / GROUP)
@@ -15,27 +17,43 @@
 /* With one group, the tile is the whole matrix and only its upper triangle is computed. */
 #define is_computed(i, j, part) (GROUPS > 1 || (i) + (part) <= (j))
 
+/* The word that a row of the default layout would have. A channel past the last repeats it. */
+INLINE uint32_t gather_word(GLOBAL const uint8_t *RESTRICT spectrum, int64_t spectra, int antenna, int word)
+{
+    if (HAS_CHANNELS_INNERMOST)
+        return load_word(spectrum + (int64_t)antenna * ROW_BYTES, word);
+    uint32_t bytes = 0;
+#pragma unroll
+    for (int n = 0; n < 4; n++) {
+        int channel = min(word * WORD_CHANNELS + n / SAMPLE_BYTES, CHANNELS - 1);
+        bytes |= (uint32_t)spectrum[sample_offset(spectra, 0, antenna, channel) + n % SAMPLE_BYTES] << 8 * n;
+    }
+    return bytes;
+}
+
 /* `count` of the 4 spectra exist. An antenna past the last repeats it, and its sums are dropped. */
-INLINE void load_group(GLOBAL const uint8_t *RESTRICT spectrum, int first_antenna, int word, int count,
-                       uint32_t transposed[GROUP][4])
+INLINE void load_group(GLOBAL const uint8_t *RESTRICT spectrum, int64_t spectra, int first_antenna, int word,
+                       int count, uint32_t transposed[GROUP][4])
 {
 #pragma unroll
     for (int i = 0; i < GROUP; i++) {
-        GLOBAL const uint8_t *row = spectrum + (int64_t)min(first_antenna + i, ANTENNAS - 1) * ROW_BYTES;
+        int antenna = min(first_antenna + i, ANTENNAS - 1);
         uint32_t words[4];
 #pragma unroll
         for (int s = 0; s < 4; s++)
-            words[s] = s < count ? load_word(row + s * SPECTRUM_BYTES, word) : 0;
+            words[s] = s < count
+                           ? gather_word(spectrum + sample_offset(spectra, s, 0, 0), spectra, antenna, word)
+                           : 0;
         transpose_bytes(words, transposed[i]);
     }
 }
 
-INLINE void add_spectra(GLOBAL const uint8_t *RESTRICT spectrum, int first_i, int first_j, int word,
-                        int count, int32_t sums[SUMS])
+INLINE void add_spectra(GLOBAL const uint8_t *RESTRICT spectrum, int64_t spectra, int first_i, int first_j,
+                        int word, int count, int32_t sums[SUMS])
 {
     uint32_t rows[GROUP][4], columns[GROUP][4];
-    load_group(spectrum, first_i, word, count, rows);
-    load_group(spectrum, first_j, word, count, columns);
+    load_group(spectrum, spectra, first_i, word, count, rows);
+    load_group(spectrum, spectra, first_j, word, count, columns);
 #pragma unroll
     for (int pair = 0; pair < GROUP * GROUP; pair++)
 #pragma unroll
@@ -52,7 +70,7 @@ INLINE void add_spectra(GLOBAL const uint8_t *RESTRICT spectrum, int first_i, in
 }
 
 KERNEL void BLOCK_LIMIT(BLOCK_SIZE)
-    correlate(GLOBAL const uint8_t *RESTRICT in, GLOBAL int64_t *out, int64_t spectra)
+    correlate(GLOBAL const uint8_t *RESTRICT in, GLOBAL sum_t *out, int64_t spectra)
 {
     SHARED int32_t block_sums[SUMS][WORDS];
     int thread = thread_index(), first_i = 0, first_j = 0;
@@ -73,9 +91,10 @@ KERNEL void BLOCK_LIMIT(BLOCK_SIZE)
         int32_t sums[SUMS] = {0};
         int64_t s = 4 * (slice * DEPTH + thread / WORDS);
         for (; s + 4 <= spectra; s += 4 * DEPTH * slices)
-            add_spectra(in + s * SPECTRUM_BYTES, first_i, first_j, word, 4, sums);
+            add_spectra(in + sample_offset(spectra, s, 0, 0), spectra, first_i, first_j, word, 4, sums);
         if (s < spectra)
-            add_spectra(in + s * SPECTRUM_BYTES, first_i, first_j, word, (int)(spectra - s), sums);
+            add_spectra(in + sample_offset(spectra, s, 0, 0), spectra, first_i, first_j, word,
+                        (int)(spectra - s), sums);
 #pragma unroll
         for (int n = 0; n < SUMS; n++)
             if (is_computed(n / (2 * WORD_CHANNELS) / GROUP, n / (2 * WORD_CHANNELS) % GROUP,
@@ -91,8 +110,12 @@ KERNEL void BLOCK_LIMIT(BLOCK_SIZE)
             channel = first_word * WORD_CHANNELS + lane;
         int32_t sum =
             block_sums[(2 * pair + part) * WORD_CHANNELS + lane % WORD_CHANNELS][lane / WORD_CHANNELS];
-        if (i + part <= j && j < ANTENNAS && channel < CHANNELS)
-            atomic_add_i64(out + 2 * (channel * BASELINES + baseline_index(i, j)) + part,
-                           sum >> PRODUCT_SHIFT);
+        if (i + part > j || j >= ANTENNAS || channel >= CHANNELS)
+            continue;
+        GLOBAL sum_t *at = out + 2 * (channel * VISIBILITIES + visibility_place(i, j)) + part;
+        sum >>= PRODUCT_SHIFT;
+        atomic_add_sum(at, IS_XGPU_ORDER && part ? -sum : sum);
+        if (has_both_conjugates(i, j))
+            atomic_add_sum(at - 2, sum);
     }
 }

@@ -24,6 +24,16 @@ compare() {
     holds '.[0].status == "ok"'
 }
 
+@test "every layout is right, over integrations and pieces" {
+    compare v0.8 hybrid --layout all --antennas 6 --channels 5 --spectra 40003 --integrations 2 --set piece_mib=1 --pattern full-range
+    holds 'length == 12 and all(.status == "ok")'
+}
+
+@test "32-bit sums are exact up to their limit, in either order" {
+    compare v0.7 hybrid --sum-bits 32 --order all --antennas 2 --channels 1 --bits 8 --spectra 65535 --pattern minimum
+    holds 'length == 4 and all(.status == "ok")'
+}
+
 @test "a measurement has its stages, ceilings and provenance" {
     need_device "$TEST_DEVICE"
     exits 0 harness --variant v0.4 --device "$TEST_DEVICE" --json "${SMALL[@]}"

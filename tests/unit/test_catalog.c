@@ -54,7 +54,7 @@ static void a_kernel_is_not_compiled_for_its_length(void **state)
 {
     (void)state;
     struct error error;
-    struct values constants = {2, {{"antennas", 3}, {"spectra", 45000}}};
+    struct values constants = {2, {{"antennas", 3, NULL}, {"spectra", 45000, NULL}}};
     char *source = source_assemble("kernels/xengine/correlate_fused.cu", &constants, &error);
     require(source);
     assert_non_null(strstr(source, "#define ANTENNAS 3\n"));

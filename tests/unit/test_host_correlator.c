@@ -26,17 +26,16 @@ static void fill(const struct trial *trial, uint8_t *input, int64_t size_bytes, 
 
 static void check(const struct trial *trial, const uint16_t *sample_values, int64_t value_count)
 {
-    enum { START = 0x5A5A5A5A };
     const struct xengine_shape *shape = &trial->shape;
     int64_t input_bytes = shape->spectra * xengine_spectrum_bytes(shape),
             values = xengine_output_values(shape);
     uint8_t *input = malloc((size_t)(trial->integrations * input_bytes));
-    int64_t *output = calloc((size_t)(trial->integrations * values), sizeof *output);
-    int64_t *expected = calloc((size_t)values, sizeof *expected);
-    require(input && output && expected);
+    uint8_t *output = malloc((size_t)(trial->integrations * xengine_output_bytes(shape)));
+    int64_t *upper = calloc(2 * (size_t)values, sizeof *upper), *expected = upper + values;
+    require(input && output && upper);
     fill(trial, input, trial->integrations * input_bytes, sample_values, value_count);
-    for (int64_t n = 0; n < trial->integrations * values; n++)
-        output[n] = START;
+    memset(output, 1, (size_t)(trial->integrations * xengine_output_bytes(shape)));
+    int64_t start = trial->adds ? xengine_output_at(shape, output, 0) : 0;
 
     struct error error;
     struct host_correlator correlator = host_correlator_of(shape, &trial->settings);
@@ -45,9 +44,11 @@ static void check(const struct trial *trial, const uint16_t *sample_values, int6
     host_correlator_release(&correlator);
 
     for (int64_t integration = 0; integration < trial->integrations; integration++) {
-        xengine_reference(shape, input + integration * input_bytes, 0, shape->channels, expected);
+        xengine_reference(shape, input + integration * input_bytes, 0, shape->channels, upper);
+        xengine_reorder(shape, upper, expected);
         for (int64_t n = 0; n < values; n++)
-            if (output[integration * values + n] != expected[n] + (trial->adds ? START : 0))
+            if (xengine_output_at(shape, output, integration * values + n) !=
+                xengine_output_at(shape, expected, n) + start)
                 fail_msg("value %" PRId64 " of integration %" PRId64 " at %" PRId64 " x %" PRId64
                          " x %" PRId64 ", %d bits, %d-byte vectors, tile %d, %d threads",
                          n, integration, shape->antennas, shape->channels, shape->spectra, shape->bits,
@@ -55,7 +56,7 @@ static void check(const struct trial *trial, const uint16_t *sample_values, int6
     }
     free(input);
     free(output);
-    free(expected);
+    free(upper);
 }
 
 static const struct strip_kernel *kernel_or_skip(void **state)
@@ -81,6 +82,11 @@ static void random_shapes_and_settings(void **state)
         struct trial trial = {.integrations = 1 + random_below(&random, 3)};
         struct xengine_shape *shape = &trial.shape;
         shape->antennas = random_size(&random, 6);
+        shape->layout = (enum xengine_layout)max_i64(0, random_below(&random, 9) - 3);
+        shape->order = random_below(&random, 4) ? ORDER_UPPER : ORDER_XGPU;
+        shape->has_narrow_sums = random_below(&random, 4) == 0;
+        if (shape->order == ORDER_XGPU || xengine_interleaves_pols(shape))
+            shape->antennas += shape->antennas % 2;
         shape->channels = n % 3 ? random_size(&random, 8) : 16 * random_size(&random, 5);
         shape->bits = random_below(&random, 2) ? 4 : 8;
         shape->spectra = 1 + random_below(&random, min_i64(9000, 1 + 1000000 / xengine_output_values(shape)));
@@ -98,8 +104,11 @@ static void random_shapes_and_settings(void **state)
 static void extreme_samples(void **state)
 {
     static const uint16_t corners[2][4] = {{0x88, 0x87, 0x78, 0x77}, {0x8080, 0x807F, 0x7F80, 0x7F7F}};
-    static const struct xengine_shape shapes[] = {
-        {9, 16, 700, 4}, {9, 16, 700, 8}, {4, 32, 700, 4}, {2, 16, 70001, 8}, {2, 1, 1100001, 8}};
+    static const struct xengine_shape shapes[] = {{9, 16, 700, .bits = 4},
+                                                  {9, 16, 700, .bits = 8},
+                                                  {4, 32, 700, .bits = 4},
+                                                  {2, 16, 70001, .bits = 8},
+                                                  {2, 1, 1100001, .bits = 8}};
     struct host_settings settings = {kernel_or_skip(state), 1, 0, STRIP_SPECTRA_MAX, 128};
     for (size_t n = 0; n < COUNT_OF(shapes); n++)
         check(&(struct trial){shapes[n], 1, settings, false}, corners[shapes[n].bits == 8], 4);

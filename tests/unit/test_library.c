@@ -6,6 +6,7 @@
 #include "harness/base/text.h"
 #include "harness/device/device.h"
 #include "harness/include/xengine.h"
+#include "reference/xengine_relayout.h"
 #include "reference/xengine_samples.h"
 #include "tests/unit/testing.h"
 

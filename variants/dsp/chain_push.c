@@ -42,7 +42,7 @@ static bool move(struct site *site, int stream, const struct buffer *to, int64_t
     }
     if (!site->mover) {
         char *source = source_assemble("kernels/dsp/move.cu",
-                                       &(struct values){1, {{"block_size", MOVER_THREADS}}}, error);
+                                       &(struct values){1, {{"block_size", MOVER_THREADS, NULL}}}, error);
         site->mover = source ? device_compile(site->device, source, "move_words", error) : NULL;
         free(source);
     }

@@ -3,6 +3,7 @@
 
 #include "harness/device/toolkit.h"
 #include "harness/plan/runner.h"
+#include "variants/xengine/plain.h"
 #include "variants/xengine/turn.h"
 
 enum { TURNED, PRODUCTS, OUTPUT }; /* the plan's buffers */
@@ -71,7 +72,7 @@ static bool is_supported(struct plan *plan)
 static void describe(struct plan *plan)
 {
     struct xengine_shape shape = xengine_shape_of(&plan->shape);
-    if (!is_supported(plan))
+    if (!xengine_takes_plain_only(plan) || !is_supported(plan))
         return;
     int64_t pitch = round_up(2 * shape.antennas, 16); /* cuBLAS's fast kernels need the alignment */
     plan_define(plan, "pitch", pitch);

@@ -8,11 +8,6 @@
 enum { COMPUTE_STREAM, FIRST_UPLOAD_STREAM, UPLOAD_STREAMS = 2 };
 enum { UPLOADED = 0, CONSUMED = FEEDER_SLOTS }; /* events, one of each for each slot */
 
-static int64_t result_bytes(const struct cut *cut)
-{
-    return xengine_output_values(&cut->shape) * (int64_t)sizeof(int64_t);
-}
-
 /* Takes the step, with its arguments, out of the plan. */
 static struct step record_launch(struct plan *plan, int input, int output, int64_t spectra)
 {
@@ -27,7 +22,7 @@ void feeder_describe(struct feeder *feeder, struct plan *plan, const struct cut 
 {
     int64_t last_spectra = cut->shape.spectra - cut_first_spectrum(cut, cut->integration_pieces - 1);
     feeder->cut = *cut;
-    feeder->output = plan_buffer(plan, "output", result_bytes(cut));
+    feeder->output = plan_buffer(plan, "output", xengine_output_bytes(&cut->shape));
     for (int slot = 0; slot < FEEDER_SLOTS; slot++) {
         int input = feeder->inputs[slot] =
             plan_buffer(plan, "piece", cut->piece_spectra * xengine_spectrum_bytes(&cut->shape));
@@ -59,7 +54,8 @@ static void launch(struct runner *runner, const struct step *step)
 
 static void download(const struct feeder *feeder, struct runner *runner, int64_t piece)
 {
-    int64_t size_bytes = result_bytes(&feeder->cut), integration = piece / feeder->cut.integration_pieces;
+    int64_t size_bytes = xengine_output_bytes(&feeder->cut.shape),
+            integration = piece / feeder->cut.integration_pieces;
     device_download(runner->device, COMPUTE_STREAM, (char *)runner->outputs[0] + integration * size_bytes,
                     &runner->buffers[feeder->output], 0, size_bytes);
 }
@@ -78,7 +74,8 @@ void feeder_queue(const struct feeder *feeder, struct runner *runner, int64_t pi
                   (const char *)runner->inputs[0] + start, end - start);
     device_record(device, upload_stream, UPLOADED + slot);
     if (piece % cut->integration_pieces == 0)
-        device_fill(device, COMPUTE_STREAM, &runner->buffers[feeder->output], 0, result_bytes(cut), 0);
+        device_fill(device, COMPUTE_STREAM, &runner->buffers[feeder->output], 0,
+                    xengine_output_bytes(&cut->shape), 0);
     device_stream_wait(device, COMPUTE_STREAM, UPLOADED + slot);
     launch(runner, &feeder->launches[slot][is_last]);
     device_record(device, COMPUTE_STREAM, CONSUMED + slot);

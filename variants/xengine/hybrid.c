@@ -19,7 +19,7 @@ struct hybrid {
     struct feeder feeder;
     struct host_correlator correlator;
     struct balance balance;
-    int64_t *unfinished; /* the host's sums for an integration whose start it has not reached */
+    void *unfinished; /* the host's sums for an integration whose start it has not reached */
 };
 
 struct run {
@@ -62,10 +62,10 @@ static bool correlate_backwards(struct run *run, int64_t first, int64_t *end, st
 {
     struct hybrid *hybrid = run->hybrid;
     const struct cut *cut = &hybrid->feeder.cut;
-    int64_t each = cut->integration_pieces, values = xengine_output_values(&cut->shape);
+    int64_t each = cut->integration_pieces, result_bytes = xengine_output_bytes(&cut->shape);
     int64_t whole = *end % each == 0 ? (*end - first) / each : 0;
     int64_t start = whole ? *end - whole * each : max_i64(first, (*end - 1) / each * each);
-    int64_t *output = (int64_t *)run->runner->outputs[0] + start / each * values;
+    void *output = (char *)run->runner->outputs[0] + start / each * result_bytes;
     struct host_batch batch = {.input = (const uint8_t *)run->runner->inputs[0] +
                                         cut_first_spectrum(cut, start) * xengine_spectrum_bytes(&cut->shape),
                                .spectra =
@@ -78,7 +78,7 @@ static bool correlate_backwards(struct run *run, int64_t first, int64_t *end, st
     if (!host_correlate(&hybrid->correlator, &batch, error))
         return false;
     if (!whole && start % each == 0)
-        memcpy(output, hybrid->unfinished, (size_t)values * sizeof *output);
+        memcpy(output, hybrid->unfinished, (size_t)result_bytes);
     return true;
 }
 
@@ -99,15 +99,13 @@ static bool work_on_host(struct run *run, int64_t count, int64_t first, struct e
     return true;
 }
 
-static void join_sums(const struct hybrid *hybrid, int64_t *outputs)
+static void join_sums(const struct hybrid *hybrid, char *outputs)
 {
     const struct cut *cut = &hybrid->feeder.cut;
-    int64_t meeting = hybrid->balance.back, values = xengine_output_values(&cut->shape);
-    if (meeting % cut->integration_pieces == 0)
-        return;
-    int64_t *output = outputs + meeting / cut->integration_pieces * values;
-    for (int64_t n = 0; n < values; n++)
-        output[n] += hybrid->unfinished[n];
+    int64_t meeting = hybrid->balance.back;
+    if (meeting % cut->integration_pieces != 0)
+        xengine_add_output(&cut->shape, hybrid->unfinished,
+                           outputs + meeting / cut->integration_pieces * xengine_output_bytes(&cut->shape));
 }
 
 static bool correlate(struct runner *runner, void *state, struct error *error)
@@ -115,7 +113,7 @@ static bool correlate(struct runner *runner, void *state, struct error *error)
     struct hybrid *hybrid = state;
     const struct cut *cut = &hybrid->feeder.cut;
     if (!hybrid->unfinished)
-        hybrid->unfinished = allocate((size_t)xengine_output_values(&cut->shape), sizeof(int64_t), error);
+        hybrid->unfinished = allocate(1, (size_t)xengine_output_bytes(&cut->shape), error);
     if (!hybrid->unfinished)
         return false;
 
@@ -150,7 +148,9 @@ static struct cut cut_of(const struct plan *plan)
     struct cut cut = {.shape = xengine_shape_of(&plan->shape)};
     int64_t piece_bytes =
         min_i64(plan_value(plan, "piece_mib") << 20, plan->footprint.input_bytes[0] / STREAM_PIECES_MIN);
-    int64_t most_spectra = max_i64(1, piece_bytes / xengine_spectrum_bytes(&cut.shape));
+    int64_t most_spectra = xengine_is_time_major(&cut.shape)
+                               ? max_i64(1, piece_bytes / xengine_spectrum_bytes(&cut.shape))
+                               : cut.shape.spectra;
     cut.piece_spectra = divide_up(cut.shape.spectra, divide_up(cut.shape.spectra, most_spectra));
     cut.integration_pieces = divide_up(cut.shape.spectra, cut.piece_spectra);
     return cut;

@@ -21,6 +21,8 @@ struct pipeline {
 
 static int64_t choose_piece_spectra(const struct plan *plan, const struct xengine_shape *shape)
 {
+    if (!xengine_is_time_major(shape))
+        return shape->spectra;
     int64_t limit_bytes = min_i64(plan->device.memory_bytes / 16, plan->device.max_buffer_bytes / 4);
     int64_t most = min_i64(plan_value(plan, "piece_mib") << 20, limit_bytes) / xengine_spectrum_bytes(shape);
     if (most >= shape->spectra || plan->use.is_resident)

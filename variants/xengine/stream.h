@@ -1,6 +1,7 @@
 /* The pipeline of v0.8 and later. The input crosses the link in pieces, so copies in, kernels and copies out
  * run at once, and the device holds a few pieces however long the input is. An input of one piece has nothing
- * to overlap: it gets a plain plan, with stage times and a resident figure. */
+ * to overlap: it gets a plain plan, with stage times and a resident figure. Where time is not the slowest
+ * axis, a piece is a whole integration. */
 #pragma once
 
 #include "harness/plan/plan.h"

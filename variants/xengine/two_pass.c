@@ -1,5 +1,7 @@
 #include "variants/xengine/two_pass.h"
 
+#include "variants/xengine/plain.h"
+
 enum { TILE_SPECTRA = 128, TILE_COLUMNS_MAX = 192, THREE_ANTENNA_SPECTRA_MAX = (1 << 24) - 1 };
 
 const struct parameter two_pass_block_size = {"block_size", "threads in a block", 256,
@@ -36,7 +38,7 @@ static int64_t count_turn_blocks(struct plan *plan, const struct xengine_shape *
 void two_pass_describe(struct plan *plan, struct two_pass step)
 {
     struct xengine_shape shape = xengine_shape_of(&plan->shape);
-    if (!is_supported(plan, &shape, step))
+    if (!xengine_takes_plain_only(plan) || !is_supported(plan, &shape, step))
         return;
     int64_t block_size = plan_value(plan, "block_size"),
             turn_blocks = count_turn_blocks(plan, &shape, step.is_tiled);

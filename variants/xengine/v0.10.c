@@ -1,4 +1,5 @@
 #include "harness/plan/needs.h"
+#include "variants/xengine/plain.h"
 #include "variants/xengine/tensor.h"
 
 enum {
@@ -44,6 +45,8 @@ static void launch(struct plan *plan, struct piece piece)
 
 static void describe(struct plan *plan)
 {
+    if (!xengine_takes_plain_only(plan))
+        return;
     /* Small arrays share the 64 rows of an instruction between channels. */
     plan_define(plan, "group_channels",
                 max_i64(1, min_i64(64 / plan_value(plan, "antennas"), plan_value(plan, "channels"))));

@@ -1,3 +1,4 @@
+#include "variants/xengine/plain.h"
 #include "variants/xengine/tensor.h"
 
 enum { SMALL_ANTENNAS_MAX = 32, SMALL_THREADS = 256, STEP_SPECTRA = 32, UNIT_WARPS = 12 };
@@ -49,6 +50,8 @@ static void launch_large(struct plan *plan, struct piece piece)
 
 static void describe(struct plan *plan)
 {
+    if (!xengine_takes_plain_only(plan))
+        return;
     plan_define(plan, "group_channels", 1);
     if (plan->device.cuda_arch < 80)
         plan_decline(plan, "it needs sm_80 or later, and this card is sm_%d", plan->device.cuda_arch);

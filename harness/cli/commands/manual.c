@@ -54,7 +54,8 @@ static void print_man_page(void)
         printf(".SS %s\n", (*workload)->name);
         print_roff((*workload)->summary);
         for (const struct dimension *dimension = (*workload)->dimensions; dimension->name; dimension++)
-            print_entry(&(struct option){dimension->name, "N", dimension->help, 0});
+            print_entry(
+                &(struct option){dimension->name, dimension->words ? "NAME" : "N", dimension->help, 0});
     }
     puts(".SH ENVIRONMENT\n"
          ".TP\n.B HARNESS_DB\nThe log. Outside a checkout the default is $XDG_DATA_HOME/harness/results.db.\n"

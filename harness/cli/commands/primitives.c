@@ -30,7 +30,7 @@ static bool apply_to(const struct invocation *invocation, struct raw_integers *s
                      const char *output_path, struct error *error)
 {
     const struct workload *workload = workload_find(invocation->command->name, error);
-    struct values shape = {1, {{"size", source->length}}};
+    struct values shape = {1, {{"size", source->length, NULL}}};
     struct choice choice;
     struct output output = {0};
     int64_t count = 0;

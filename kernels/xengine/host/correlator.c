@@ -5,7 +5,7 @@
 
 #include "kernels/xengine/host/task.h"
 
-enum { PAGE_BYTES = 4096, TASKS_A_THREAD = 4, SLICE_SPECTRA_MIN = 1024, TEAM_BYTES_MIN = 64 << 10 };
+enum { PAGE_BYTES = 4096, TASKS_A_THREAD = 4, SLICE_SPECTRA_MIN = 1024, THREADED_BYTES_MIN = 64 << 10 };
 
 /* Threads take tasks as they come free. The last integrations are cut into slices of time, so that the
  * threads end together. Each slice but the first has a result of its own, and these are added at the end. */
@@ -18,13 +18,18 @@ struct schedule {
 struct host_correlator host_correlator_of(const struct xengine_shape *shape,
                                           const struct host_settings *settings)
 {
-    return (struct host_correlator){.layout = host_layout_of(shape, settings), .threads = settings->threads};
+    struct xengine_shape plain = *shape;
+    plain.order = ORDER_UPPER;
+    plain.has_narrow_sums = false;
+    return (struct host_correlator){
+        .shape = *shape, .layout = host_layout_of(&plain, settings), .threads = settings->threads};
 }
 
 void host_correlator_release(struct host_correlator *correlator)
 {
     free(correlator->scratch.data);
     free(correlator->partial_results.data);
+    free(correlator->plain_results.data);
 }
 
 static bool make_room(struct host_room *room, int64_t size_bytes, struct error *error)
@@ -41,7 +46,8 @@ static struct schedule schedule_of(const struct host_correlator *correlator, con
 {
     const struct xengine_shape *shape = &correlator->layout.shape;
     int64_t regions = host_region_count(&correlator->layout), threads = correlator->threads;
-    if (batch->integrations * batch->spectra * xengine_spectrum_bytes(shape) < TEAM_BYTES_MIN && regions == 1)
+    if (batch->integrations * batch->spectra * xengine_spectrum_bytes(shape) < THREADED_BYTES_MIN &&
+        regions == 1)
         threads = 1;
     int64_t sliced = min_i64(batch->integrations, divide_up(threads, regions));
 
@@ -76,26 +82,29 @@ static struct host_task task_of(const struct host_correlator *correlator, const 
         first = blocks * slice / schedule->slices * layout->block_spectra;
         end = min_i64(end, blocks * (slice + 1) / schedule->slices * layout->block_spectra);
     }
-    int64_t spectrum_bytes = xengine_spectrum_bytes(&layout->shape),
-            start = integration * batch->spectra + first;
+    struct xengine_shape whole = layout->shape;
+    whole.spectra = batch->spectra;
+    int64_t input_bytes = batch->spectra * xengine_spectrum_bytes(&whole);
+    int64_t start =
+        integration * input_bytes + xengine_sample_index(&whole, first, 0, 0) * layout->sample_bytes;
     return (struct host_task){.region = host_region_at(layout, region),
-                              .input = batch->input + start * spectrum_bytes,
+                              .input = batch->input + start,
+                              .strides = xengine_strides(&whole),
                               .spectra = end - first,
-                              .readable_bytes =
-                                  (batch->integrations * batch->spectra - start) * spectrum_bytes,
-                              .output = slice == 0 ? batch->output + integration * values
+                              .readable_bytes = batch->integrations * input_bytes - start,
+                              .output = slice == 0 ? (int64_t *)batch->output + integration * values
                                                    : partial_result(correlator, schedule, slice) +
                                                          (integration - schedule->whole) * values,
                               .adds = slice == 0 && batch->adds};
 }
 
-/* Each thread of the team adds its share of the values. */
+/* Each thread adds its share of the values. */
 static void add_partial_results(const struct host_correlator *correlator, const struct host_batch *batch,
                                 const struct schedule *schedule)
 {
     enum { RUN_VALUES = 32 };
     int64_t values = xengine_output_values(&correlator->layout.shape), count = schedule->sliced * values;
-    int64_t *output = batch->output + schedule->whole * values;
+    int64_t *output = (int64_t *)batch->output + schedule->whole * values;
 #pragma omp for schedule(static) nowait
     for (int64_t first = 0; first < count; first += RUN_VALUES)
         for (int64_t slice = 1; slice < schedule->slices; slice++) {
@@ -107,7 +116,8 @@ static void add_partial_results(const struct host_correlator *correlator, const 
         }
 }
 
-bool host_correlate(struct host_correlator *correlator, const struct host_batch *batch, struct error *error)
+static bool correlate_plainly(struct host_correlator *correlator, const struct host_batch *batch,
+                              struct error *error)
 {
     const struct host_layout *layout = &correlator->layout;
     struct schedule schedule = schedule_of(correlator, batch);
@@ -127,6 +137,29 @@ bool host_correlate(struct host_correlator *correlator, const struct host_batch 
             host_task_run(layout, &task, scratch);
         }
         add_partial_results(correlator, batch, &schedule);
+    }
+    return true;
+}
+
+bool host_correlate(struct host_correlator *correlator, const struct host_batch *batch, struct error *error)
+{
+    const struct xengine_shape *shape = &correlator->shape;
+    if (xengine_has_plain_output(shape))
+        return correlate_plainly(correlator, batch, error);
+    int64_t plain_bytes = xengine_output_bytes(&correlator->layout.shape),
+            result_bytes = xengine_output_bytes(shape);
+    if (!make_room(&correlator->plain_results, plain_bytes + result_bytes, error))
+        return false;
+    void *plain = correlator->plain_results.data, *reordered = (char *)plain + plain_bytes;
+    for (int64_t n = 0; n < batch->integrations; n++) {
+        struct host_batch one = {batch->input + n * batch->spectra * xengine_spectrum_bytes(shape),
+                                 batch->spectra, 1, plain, false};
+        void *output = (char *)batch->output + n * result_bytes;
+        if (!correlate_plainly(correlator, &one, error))
+            return false;
+        xengine_reorder(shape, plain, batch->adds ? reordered : output);
+        if (batch->adds)
+            xengine_add_output(shape, reordered, output);
     }
     return true;
 }

@@ -6,19 +6,20 @@
 
 /* It allocates at its first use, so making one is free. */
 struct host_correlator {
-    struct host_layout layout;
+    struct xengine_shape shape;
+    struct host_layout layout; /* for int64 in ORDER_UPPER, from which other outputs are made */
     int threads;
     struct host_room {
         void *data;
         int64_t size_bytes;
-    } scratch, partial_results;
+    } scratch, partial_results, plain_results;
 };
 
 /* Back-to-back integrations of `spectra` each, which need not be the shape's. */
 struct host_batch {
     const uint8_t *input;
     int64_t spectra, integrations;
-    int64_t *output;
+    void *output;
     bool adds; /* to what the output holds */
 };
 

@@ -63,12 +63,16 @@ struct host_layout host_layout_of(const struct xengine_shape *shape, const struc
     layout.fold = max_i64(1, layout.format.lanes / shape->channels);
 
     layout.groups = divide_up(shape->antennas, settings->group_antennas);
-    layout.group_antennas = round_up(divide_up(shape->antennas, layout.groups), layout.tile);
+    int64_t multiple = xengine_interleaves_pols(shape) && layout.tile % 2 && layout.groups > 1
+                           ? 2 * layout.tile
+                           : layout.tile;
+    layout.group_antennas = round_up(divide_up(shape->antennas, layout.groups), multiple);
     layout.groups = divide_up(shape->antennas, layout.group_antennas);
     layout.slots = min_i64(layout.groups, 2) * layout.group_antennas;
 
     int64_t strips = divide_up(shape->channels, layout.format.lanes);
-    layout.is_in_place = layout.fold == 1 && layout.groups == 1 &&
+    layout.is_in_place = shape->layout == LAYOUT_TIME_INPUT_CHANNEL && layout.fold == 1 &&
+                         layout.groups == 1 &&
                          layout.block_spectra * xengine_spectrum_bytes(shape) <= BLOCK_BYTES_MAX;
     int64_t band_lines = max_i64(1, BLOCK_BYTES_MAX / (layout.block_spectra * layout.slots * LINE_BYTES));
     layout.band_strips =

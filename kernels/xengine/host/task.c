@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "reference/xengine_relayout.h"
+
 enum {
     ROUND_SPECTRA_MAX = 32768, /* 32-bit lanes hold the sums of this many, at 2^15 each */
     GATHER_SPECTRA = 16,
@@ -130,6 +132,45 @@ static void gather_folded(const struct context *context, const uint8_t *block, i
                         layout->fold * stride, divide_up(spectra - place, layout->fold), row_bytes);
 }
 
+/* The same from the other layouts, for `count` antennas. */
+static void gather_turning(const struct context *context, const uint8_t *block, int64_t spectra,
+                           int64_t first_slot, int64_t first_antenna, int64_t count)
+{
+    const struct host_layout *layout = context->layout;
+    const struct host_task *task = context->task;
+    int64_t lanes = layout->format.lanes, slot_samples = context->sizes.slot_bytes / layout->sample_bytes;
+    struct xengine_strides from = task->strides, to = {lanes, 1, 2 * slot_samples, slot_samples};
+    from.spectrum *= layout->fold;
+    for (int64_t strip = 0; strip < context->strips; strip++)
+        for (int64_t place = 0; place < min_i64(layout->fold, spectra); place++) {
+            struct xengine_shape size = {.antennas = count,
+                                         .channels = min_i64(lanes, task->region.channels - strip * lanes),
+                                         .spectra = divide_up(spectra - place, layout->fold),
+                                         .bits = layout->shape.bits};
+            int64_t source = xengine_index_by(&task->strides, place, first_antenna,
+                                              task->region.first_channel + strip * lanes);
+            int64_t target = first_slot * slot_samples + place * size.channels;
+            xengine_copy_block(&size, block + source * layout->sample_bytes, from,
+                               context->gathered + strip * context->sizes.gathered_strip_bytes +
+                                   target * layout->sample_bytes,
+                               to);
+        }
+}
+
+static void gather(const struct context *context, const uint8_t *block, int64_t spectra)
+{
+    const struct host_region *region = &context->task->region;
+    int64_t rows = context->work.first_column;
+    if (context->layout->shape.layout == LAYOUT_TIME_INPUT_CHANNEL) {
+        (context->layout->fold > 1 ? gather_folded : gather_strips)(context, block, spectra,
+                                                                    rows + region->columns);
+        return;
+    }
+    if (rows > 0)
+        gather_turning(context, block, spectra, 0, region->first_row, rows);
+    gather_turning(context, block, spectra, rows, region->first_column, region->columns);
+}
+
 /* Points the work at a block's samples, and returns the bytes from one strip to the next. */
 static int64_t present_block(struct context *context, int64_t first, int64_t spectra)
 {
@@ -138,7 +179,8 @@ static int64_t present_block(struct context *context, int64_t first, int64_t spe
     int64_t spectrum_bytes = xengine_spectrum_bytes(&layout->shape), block_bytes = spectra * spectrum_bytes;
     int64_t step_spectra = layout->fold * layout->format.depth;
     int64_t bytes_after = context->task->readable_bytes - first * spectrum_bytes - block_bytes;
-    const uint8_t *block = context->task->input + first * spectrum_bytes;
+    const uint8_t *block =
+        context->task->input + first * context->task->strides.spectrum * layout->sample_bytes;
     work->steps = divide_up(spectra, step_spectra);
     work->ahead = block;
     work->ahead_stride_bytes = 0;
@@ -156,8 +198,7 @@ static int64_t present_block(struct context *context, int64_t first, int64_t spe
     }
     if (spectra % step_spectra != 0)
         memset(context->gathered, 0, (size_t)(context->strips * context->sizes.gathered_strip_bytes));
-    (layout->fold > 1 ? gather_folded : gather_strips)(context, block, spectra,
-                                                       work->first_column + work->columns);
+    gather(context, block, spectra);
     work->samples = context->gathered;
     work->slot_stride_bytes = context->sizes.slot_bytes;
     work->spectrum_stride_bytes = layout->strip_bytes;

@@ -6,6 +6,7 @@
 struct host_task {
     struct host_region region;
     const uint8_t *input;
+    struct xengine_strides strides;
     int64_t spectra;
     int64_t readable_bytes; /* from `input` on, which may be more than the task's own */
     int64_t *output;        /* a whole result, of which it writes its region */
