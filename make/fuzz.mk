@@ -1,12 +1,12 @@
-# libFuzzer on the readers of recordings and on the specs' expressions.
+# libFuzzer on the readers of recordings and of tables, and on the specs' expressions.
 
 FUZZ_CC      ?= clang
 FUZZ_SECONDS ?= 60
-FUZZERS      := $(BUILD)/fuzz/readers $(BUILD)/fuzz/expression
+FUZZERS      := $(BUILD)/fuzz/readers $(BUILD)/fuzz/expression $(BUILD)/fuzz/tables
 
-.PHONY: fuzz fuzz-expression
+.PHONY: fuzz fuzz-expression fuzz-tables
 
-fuzz: $(HARNESS) $(BUILD)/fuzz/readers fuzz-expression ## fuzz each reader for FUZZ_SECONDS; what it finds is kept in build/fuzz/
+fuzz: $(HARNESS) $(BUILD)/fuzz/readers fuzz-expression fuzz-tables ## fuzz each reader for FUZZ_SECONDS; what it finds is kept in build/fuzz/
 	tests/fuzz/run.sh $(BUILD) $(BUILD)/fuzz -max_total_time=$(FUZZ_SECONDS)
 
 fuzz-expression: $(BUILD)/fuzz/expression ## fuzz the specs' expressions for FUZZ_SECONDS
@@ -15,6 +15,14 @@ fuzz-expression: $(BUILD)/fuzz/expression ## fuzz the specs' expressions for FUZ
 $(BUILD)/fuzz/readers: FUZZ_FLAGS := -fopenmp -lcrypto
 $(BUILD)/fuzz/readers: $(filter-out %/writer.c,$(wildcard harness/recording/*.[ch])) \
     $(addprefix harness/base/,date.c declared.c digest.c files.c leftovers.c output.c)
+
+fuzz-tables: $(BUILD)/fuzz/tables ## fuzz the readers of points and arrays for FUZZ_SECONDS
+	$< -dict=tests/fuzz/tables.dict -max_len=256 -len_control=0 -timeout=20 -artifact_prefix=$<- -max_total_time=$(FUZZ_SECONDS)
+
+$(BUILD)/fuzz/tables: FUZZ_FLAGS := -lcjson -lcrypto
+$(BUILD)/fuzz/tables: $(wildcard harness/apps/sdh/points* harness/apps/correlate/array* harness/base/*.h) \
+    harness/apps/correlate/earth.c reference/sdh_points.c $(addprefix harness/base/,$(addsuffix .c,csv declared digest files \
+    heading json leftovers npy numeral output ranks table table_open warnings))
 
 $(BUILD)/fuzz/expression: FUZZ_FLAGS := -lcjson -lcrypto
 $(BUILD)/fuzz/expression: $(wildcard harness/space/*.h harness/space/expression_*.c) harness/space/datum.c \

@@ -57,3 +57,13 @@ assert list(selected.freq_array) == [1398.5e6, 1399.5e6, 1403.5e6]
 assert "Assumed" in read("assumed").history
 read("brief")
 assert "means over spectra" in read("means").history
+
+numbered = UVData.from_file("numbered.uvh5")
+numbered.check(strict_uvw_antpos_check=True)
+telescope = numbered.telescope
+assert list(telescope.antenna_names) == ["C", "A", "B"]
+assert list(telescope.antenna_numbers) == [25, 11, 12]
+assert (numbered.ant_1_array[1], numbered.ant_2_array[1]) == (25, 11)
+site = [axis.to_value("m") for axis in telescope.location.geocentric]
+position = telescope.antenna_positions[1] + site
+assert np.allclose(position, [-2059166.3, -3621302.9, 4814304.1], rtol=0, atol=1e-3)

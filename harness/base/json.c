@@ -87,6 +87,11 @@ bool json_file_load(struct json_file *file, const char *path, struct error *erro
     if (strlen(file->text) != size_bytes)
         return FAIL(error, ERROR_INPUT, "%s holds zero bytes (UTF-16, or not text); save it as UTF-8 JSON",
                     path);
+    return json_file_parse(file, error);
+}
+
+bool json_file_parse(struct json_file *file, struct error *error)
+{
     const char *end = NULL;
     file->root = cJSON_ParseWithOpts(text_skip_mark(file->text), &end, true);
     if (file->root)

@@ -18,6 +18,7 @@ struct json_file {
 
 /* Accepts a byte-order mark and CRLF. A key that appears twice in an object is an error. */
 bool json_file_load(struct json_file *file, const char *path, struct error *error);
+bool json_file_parse(struct json_file *file, struct error *error); /* one that has its path and text */
 void json_file_destroy(struct json_file *file);
 
 /* Puts "PATH:LINE:COLUMN: " of an item (of its key, if it has one) before the error's message.

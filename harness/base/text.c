@@ -76,7 +76,7 @@ bool text_is_utf8(const char *text)
 static char stand_in(const char *text, int *length)
 {
     int32_t character = text_character(text, length);
-    return character == TEXT_NOT_UTF8 ? '?' : text_is_control(character) ? ' ' : '\0';
+    return (char)(character == TEXT_NOT_UTF8 ? '?' : text_is_control(character) ? ' ' : '\0');
 }
 
 void text_flatten(char *text)
@@ -84,8 +84,10 @@ void text_flatten(char *text)
     char *end = text;
     for (int length; *text; text += length) {
         char other = stand_in(text, &length);
-        for (int i = 0; i < (other ? 1 : length); i++)
-            *end++ = (char)(other ? other : text[i]);
+        if (other)
+            *end++ = other;
+        else
+            end = (char *)memmove(end, text, (size_t)length) + length;
     }
     *end = '\0';
 }
@@ -175,6 +177,13 @@ struct short_text text_bytes(double size_bytes)
     struct short_text result;
     text_format(result.text, sizeof result.text, "%.3g %s", size_bytes, units[unit]);
     return result;
+}
+
+struct short_text text_first_word(const char *text)
+{
+    struct short_text word;
+    text_copy(word.text, (size_t)min_i64((int64_t)strcspn(text, " ") + 1, sizeof word.text), text);
+    return word;
 }
 
 struct short_text text_count(int64_t count)

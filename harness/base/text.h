@@ -53,5 +53,8 @@ struct short_text {
 };
 struct short_text text_bytes(double size_bytes);
 
+/* What comes before the first space. */
+struct short_text text_first_word(const char *text);
+
 /* An integer with thousands separators. */
 struct short_text text_count(int64_t count);

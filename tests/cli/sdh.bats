@@ -25,6 +25,48 @@ load ../pairs
     holds '.[0].counts | length == 80 and add == 0'
 }
 
+@test "extended XYZ gives the box, frames add up, and g(r) is their mean" {
+    frame() {
+        printf '2\n%s\nAr 0.5 0.5 0.5\nAr 9.5 9.5 %s\n' "$@"
+    }
+    counts() {
+        exits 0 harness sdh 1 --json --device cpu --points - "${@:2}"
+        holds ".[0] | .reference == .counts and [.counts | to_entries[] | select(.value > 0) | [.key, .value]] == $1"
+    }
+    cube='Lattice="10 0 0 0 10 0 0 0 10"'
+    frame "$cube" 9.5 | counts '[[1, 1]]'
+    frame "$cube" 9.5 | counts '[[15, 1]]' --box none
+    frame "$cube" 9.5 | counts '[[5, 1]]' --box 12
+    frame "$cube pbc=\"F F F\"" 9.5 | counts '[[15, 1]]'
+    frame "pbc=\"T T F\" $cube" -29.5 | counts '[[30, 1]]'
+    { frame "$cube" 9.5 && frame "${cube//10/12}" 9.5 && printf '3\n%s\nH 0 0 0\nH 0 0 1\nH 0 0 3\n' "$cube"; } >frames.xyz
+    counts '[[1, 2], [2, 1], [3, 1], [5, 1]]' --rdf <frames.xyz
+    holds '.[0] | .frames == 3 and (.rdf | length) == 5 and (.rdf[1] * 4 / 3 * 3.14159265359 * 7 * (4 / 1000 + 1 / 1728) - 2 | fabs) < 1e-9'
+    frame "pbc=\"T T F\" $cube" 1 | refuses 2 'g(r) needs three dimensions' harness sdh 1 --points - --rdf
+    { frame "$cube" 1 && frame '' 1; } | refuses 2 'only one of frames 1 and 2' harness sdh 1 --points -
+}
+
+@test "a table's totals and missing third coordinate are named, and --columns settles a doubt" {
+    printf '%s\n' id,x,y 1,0,0 2,3,4 3,0,1 Total,3,5 >flat.csv
+    exits 0 harness sdh 1 --points flat.csv --json --device cpu
+    holds '.[0].counts == [0, 1, 0, 0, 1, 1]'
+    grep 'warning: flat.csv: no heading is z' err
+    grep 'warning: flat.csv: line 5 (Total)' err
+    printf '%s\n' '7 0 0 0' '9 0 3 4' >four.txt
+    refuses 2 'four.txt: line 1: it has 4 numbers' harness sdh 1 --points four.txt
+    exits 0 harness sdh 1 --points four.txt --columns 2,3,4 --json --device cpu
+    holds '.[0].counts == [0, 0, 0, 0, 0, 1]'
+}
+
+@test "other molecular formats are named by their content, with the line that converts them" {
+    printf '%s\n' 'two atoms' '    1' '    1AR      AR    1   0.000   0.000   0.500' '   2.0   2.0   2.0' >atoms
+    refuses 2 'a GROMACS .gro file; convert it with: ase convert -i gromacs -o extxyz atoms points.xyz' harness sdh 1 --points atoms
+    echo 'ATOM      1  O   HOH A   1       0.000   0.000   5.000  1.00  0.00           O' >'my; atoms'
+    refuses 2 'a PDB file; convert it with: ase convert -i proteindatabank -o extxyz FILE' harness sdh 1 --points 'my; atoms'
+    printf '%s\n' 'ITEM: TIMESTEP' 0 >atoms
+    refuses 2 'a LAMMPS dump' harness sdh 1 --points atoms
+}
+
 @test "g(r) of a periodic lattice has its six neighbours, and is drawn" {
     printf '%s\n' {0..5}' '{0..5}' '{0..5} >lattice.txt
     exits 0 harness sdh 0.25 --points lattice.txt --box 6 --rdf --plot rdf.svg --device cpu

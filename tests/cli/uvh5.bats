@@ -24,6 +24,9 @@ END
     lacks assumed err
     simulate a.raw --antennas 6 --channels 8 --spectra 3000
     both selected a.raw --select-inputs 1,5 --select-channels 2-3,7 --array array.csv --integrate 1700
+    printf '%s\n' 'lat 49.32' 'lon -119.62' 'alt 545' 'Name Number X Y Z' 'A 11 -2059166.3 -3621302.9 4814304.1' \
+        'B 12 -2059146.7 -3621314.0 4814304.2' 'spare 13 -2059100 -3621300 4814304' 'C 25 -2060204.0 -3620701.0 4814315.0' >itrf.txt
+    exits 0 harness correlate a.raw -o numbered.uvh5 --array itrf.txt --array-antennas C,A,12 --device cpu
     both assumed a.raw --format raw --antennas 3 --channels 5 --integrate 10000
     grep 'assumed.*--array.*--sample-rate.*--frequency.*--start' err
     simulate b.dada --antennas 2 --spectra 30

@@ -152,16 +152,19 @@ static void the_fast_host_counts_equal_the_reference(void **state)
 static void uniform_points_have_a_flat_rdf_with_and_without_periods(void **state)
 {
     (void)state;
-    const double box[] = {SDH_SIDE, SDH_SIDE, SDH_SIDE};
     for (int is_periodic = 0; is_periodic < 2; is_periodic++) {
         sdh_classic_points(points, MOST_POINTS, 5);
-        struct histogram histogram = {.points = {points, MOST_POINTS}, .counts = counts};
+        double side = is_periodic ? SDH_SIDE : 0;
+        struct frame frame = {MOST_POINTS, {side, side, side}};
+        struct histogram histogram = {.points = {.values = points, .frame_count = 1, .frames = &frame},
+                                      .counts = counts};
         struct error error;
-        assert_true(histogram_define(&histogram, 2000, is_periodic ? box : NULL, false, &error));
-        assert_true(sdh_count_on_host(&histogram.input, counts));
+        assert_true(histogram_define(&histogram, 2000, false, &error));
+        assert_true(sdh_count_on_host(histogram.inputs, counts));
         assert_int_equal(histogram.rdf_buckets, is_periodic ? 5 : 11);
         for (int64_t bucket = 0; bucket < histogram.rdf_buckets; bucket++)
             assert_true(fabs(histogram_rdf(&histogram, bucket) - 1) < 0.04);
+        free(histogram.inputs);
     }
 }
 

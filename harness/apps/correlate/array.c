@@ -1,35 +1,35 @@
 #include "harness/apps/correlate/array.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-#include "harness/base/csv.h"
 #include "harness/base/files.h"
 #include "harness/base/json.h"
+#include "harness/base/table.h"
 #include "harness/base/text.h"
+#include "harness/recording/reader.h"
 
-enum { FILE_MAX_BYTES = 8 << 20, FIELDS_MAX = 32 };
-static const char *const SITE_KEYS[] = {"latitude", "longitude", "altitude"};
-static const char *const ANTENNA_KEYS[] = {"east", "north", "up", "name"};
-static const double SITE_LIMITS[] = {90, 360, 9000}, OFFSET_LIMIT_M = 1.3e7;
+enum { FILE_MAX_BYTES = 8 << 20 };
+static const char *const AXIS_NAMES[] = {"east", "north", "up"};
+static const double OFFSET_LIMIT_M = 1.3e7, FAR_M = 1e5, SAME_PLACE_M = 0.01;
 
-static double *site_value(struct array *array, int which)
+static bool check_number(double value, const char *key, double limit, struct error *error)
 {
-    return which == 0 ? &array->latitude_deg : which == 1 ? &array->longitude_deg : &array->altitude_m;
-}
-
-static bool set_number(double *number, double value, const char *key, double limit, struct error *error)
-{
-    *number = value;
     return fabs(value) <= limit ||
-           FAIL(error, ERROR_INPUT,
-                "%s is missing or wrong; give a number from -%.0f to %.0f, with a decimal point", key, limit,
+           FAIL(error, ERROR_INPUT, "%s is missing or wrong; give a number from -%.0f to %.0f", key, limit,
                 limit);
 }
 
-static bool set_name(char name[ARRAY_NAME_BYTES], const char *text, struct error *error)
+bool array_check_site(const struct array *array, struct error *error)
+{
+    return check_number(array->site.latitude_deg, "the site's latitude", 90, error) &&
+           check_number(array->site.longitude_deg, "the site's longitude", 360, error) &&
+           check_number(array->site.altitude_m, "the site's altitude", 9000, error);
+}
+
+bool array_set_name(char name[ARRAY_NAME_BYTES], const char *text, struct error *error)
 {
     for (const char *at = text; *at; at++)
         if (*at < ' ' || *at > '~' || at - text == ARRAY_NAME_BYTES - 1)
@@ -40,141 +40,193 @@ static bool set_name(char name[ARRAY_NAME_BYTES], const char *text, struct error
     return true;
 }
 
-static bool add_antenna(struct array *array, const char *name, const double offset_m[3], struct error *error)
+bool array_add(struct array *array, struct antenna antenna, struct error *error)
 {
+    if (array->count == INPUTS_MAX)
+        return FAIL(error, ERROR_INPUT, "there are more antennas than the limit of %s; list fewer",
+                    text_count(INPUTS_MAX).text);
     if (!grow(&array->antennas, array->count, sizeof *array->antennas, error))
         return false;
-    struct antenna *antenna = &array->antennas[array->count];
-    text_format(antenna->name, sizeof antenna->name, "%zu", array->count);
-    if (name[0] && !set_name(antenna->name, name, error))
-        return false;
-    for (int axis = 0; axis < 3; axis++)
-        if (!set_number(&antenna->offset_m[axis], offset_m[axis], ANTENNA_KEYS[axis], OFFSET_LIMIT_M, error))
-            return false;
-    for (const struct antenna *other = array->antennas; other < antenna; other++) {
-        const double *its = other->offset_m;
-        if (text_equal(other->name, antenna->name) ||
-            hypot(hypot(its[0] - offset_m[0], its[1] - offset_m[1]), its[2] - offset_m[2]) < 0.01)
-            return FAIL(error, ERROR_INPUT, "antenna %s has the name or place of %s; give each its own",
-                        antenna->name, other->name);
-    }
-    array->count++;
+    antenna.number = antenna.number < 0 ? (int64_t)array->count : antenna.number;
+    if (!antenna.name[0])
+        text_format(antenna.name, sizeof antenna.name, "%" PRId64, antenna.number);
+    array->antennas[array->count++] = antenna;
     return true;
 }
 
-static bool read_json(struct array *array, const struct json_file *file, struct error *error)
+static bool add_json_antenna(struct array *array, const cJSON *item, struct error *error)
 {
-    const cJSON *item;
-    for (int i = 0; i < 3; i++)
-        *site_value(array, i) = json_number(file->root, SITE_KEYS[i]);
-    if (!set_name(array->telescope, json_text(file->root, "telescope"), error))
-        return json_file_blame(file, json_member(file->root, "telescope"), error);
-    cJSON_ArrayForEach (item, json_member(file->root, "antennas")) {
-        double offset_m[3];
-        char number[32] = "";
-        for (int axis = 0; axis < 3; axis++)
-            offset_m[axis] = json_number(item, ANTENNA_KEYS[axis]);
-        if (cJSON_IsNumber(json_member(item, "name")))
-            text_format(number, sizeof number, "%.15g", json_number(item, "name"));
-        if (!add_antenna(array, number[0] ? number : json_text(item, "name"), offset_m, error))
+    struct antenna antenna = {.number = -1};
+    const cJSON *number = json_member(item, "number");
+    if (number &&
+        (!json_to_integer(number, &antenna.number) || antenna.number < 0 || antenna.number > INT32_MAX))
+        return FAIL(error, ERROR_INPUT, "number is wrong; give a whole number from 0");
+    if (cJSON_IsNumber(json_member(item, "name")))
+        text_format(antenna.name, sizeof antenna.name, "%.15g", json_number(item, "name"));
+    else if (!array_set_name(antenna.name, json_text(item, "name"), error))
+        return false;
+    for (int axis = 0; axis < 3; axis++) {
+        antenna.offset_m[axis] = json_number(item, AXIS_NAMES[axis]);
+        if (!check_number(antenna.offset_m[axis], AXIS_NAMES[axis], OFFSET_LIMIT_M, error))
+            return false;
+    }
+    return array_add(array, antenna, error);
+}
+
+static bool read_json(struct array *array, struct json_file *file, struct error *error)
+{
+    if (!json_file_parse(file, error))
+        return false;
+    const cJSON *root = file->root, *item;
+    array->site = (struct place){json_number(root, "latitude"), json_number(root, "longitude"),
+                                 json_number(root, "altitude")};
+    if (!array_set_name(array->telescope, json_text(root, "telescope"), error))
+        return json_file_blame(file, json_member(root, "telescope"), error);
+    cJSON_ArrayForEach (item, json_member(root, "antennas"))
+        if (!add_json_antenna(array, item, error))
             return json_file_blame(file, item, error);
-    }
     return true;
 }
 
-static int find_field(const char *const fields[], const char *key)
+/* A name beats a number. */
+static const struct antenna *find_antenna(const struct array *array, const char *name, struct error *error)
 {
-    int at = 0;
-    while (at < FIELDS_MAX && strcasecmp(fields[at], key) != 0)
-        at++;
-    return at;
-}
-
-/* Rows of a key and its value come first, then a heading that names the columns, then the antennas. */
-static bool read_row(struct array *array, const char *const fields[], int columns[5], struct error *error)
-{
-    if (columns[0] < FIELDS_MAX) {
-        double offset_m[3];
-        for (int axis = 0; axis < 3; axis++)
-            text_to_number(fields[columns[axis]], &offset_m[axis]);
-        for (int i = columns[4] + 1; i < FIELDS_MAX; i++)
-            if (fields[i][0])
-                return FAIL(error, ERROR_INPUT, "there are more fields than headings; use a decimal point");
-        return add_antenna(array, fields[columns[3]], offset_m, error);
-    }
-    for (int i = 0; i < 4; i++)
-        columns[i] = find_field(fields, ANTENNA_KEYS[i]);
-    for (int i = 0; i < FIELDS_MAX; i++)
-        columns[4] = fields[i][0] ? i : columns[4];
-    for (int i = 0; i < 3; i++)
-        if (strcasecmp(fields[0], SITE_KEYS[i]) == 0)
-            text_to_number(fields[2][0] ? "" : fields[1], site_value(array, i));
-    return strcasecmp(fields[0], "telescope") != 0 || set_name(array->telescope, fields[1], error);
-}
-
-static bool read_csv(struct array *array, const char *path, char *text, struct error *error)
-{
-    int columns[5] = {FIELDS_MAX}; /* of ANTENNA_KEYS, and the last */
-    array->latitude_deg = array->longitude_deg = array->altitude_m = NAN;
-    for (int number = 1; *text; number++) {
-        char *line = csv_next_line(&text);
-        const char *fields[FIELDS_MAX + 1];
-        if (line[strspn(line, " \t,;\"")] == '\0' || line[0] == '#')
-            continue;
-        int count = csv_split(line,
-                              strchr(line, '\t')  ? "\t"
-                              : strchr(line, ';') ? ";"
-                                                  : ",",
-                              fields, FIELDS_MAX);
-        while (count <= FIELDS_MAX)
-            fields[count++] = "";
-        if (!read_row(array, fields, columns, error)) {
-            error_prefix(error, "%s:%d", path, number);
-            return false;
+    int64_t number;
+    bool is_number = text_to_integer(name, &number);
+    const struct antenna *found = NULL;
+    for (int pass = 0; pass < 3 && !found; pass++)
+        for (const struct antenna *antenna = array->antennas; antenna < array->antennas + array->count;
+             antenna++) {
+            if (!(pass == 0   ? text_equal(antenna->name, name)
+                  : pass == 1 ? strcasecmp(antenna->name, name) == 0
+                              : is_number && antenna->number == number))
+                continue;
+            if (found) {
+                FAIL(error, ERROR_INPUT, "two antennas are \"%s\"; give each its own name and number", name);
+                return NULL;
+            }
+            found = antenna;
         }
-    }
-    return true;
+    if (!found)
+        FAIL(error, ERROR_INPUT, "no antenna is \"%s\"; give --array-antennas names or numbers from the file",
+             name);
+    return found;
 }
 
-static bool check(struct array *array, struct error *error)
+static bool choose(struct array *array, const char *list, struct error *error)
 {
-    if (array->count == 0)
-        return FAIL(error, ERROR_INPUT,
-                    "it has no antennas; give each a name, east, north and up, in UTF-8 JSON or CSV");
-    for (int i = 0; i < 3; i++)
-        if (!set_number(site_value(array, i), *site_value(array, i), SITE_KEYS[i], SITE_LIMITS[i], error))
-            return false;
-    array->longitude_deg = remainder(array->longitude_deg, 360);
-    return true;
-}
-
-bool array_load(struct array *array, const char *path, struct error *error)
-{
-    size_t size_bytes;
-    struct json_file file = {0};
-    *array = (struct array){0};
-    char *text = file_read(path, FILE_MAX_BYTES, &size_bytes, error);
-    if (!text)
-        return false;
-    char *start = text_skip_mark(text);
-    bool ok = start[strspn(start, " \t\r\n")] == '{' || text_ends_with(path, ".json")
-                  ? json_file_load(&file, path, error) && read_json(array, &file, error)
-                  : read_csv(array, path, start, error);
-    json_file_destroy(&file);
-    free(text);
-    if (ok && !check(array, error)) {
-        error_prefix(error, "%s", path);
-        return false;
+    struct csv_row *names = allocate(1, sizeof *names, error);
+    struct array chosen = {0};
+    bool ok = names != NULL;
+    if (ok)
+        csv_split(names, list, list + strlen(list), ',');
+    for (int i = 0; ok && i < names->written_count; i++) {
+        const struct antenna *antenna = find_antenna(array, names->cells[i], error);
+        ok = antenna && array_add(&chosen, *antenna, error);
     }
+    free(names);
+    free(array->antennas);
+    array->antennas = chosen.antennas;
+    array->count = chosen.count;
     return ok;
 }
 
-void array_earth_offset(const struct array *array, const struct antenna *antenna, double offset_m[3])
+static double length_of(const double vector[3])
 {
-    double latitude = array->latitude_deg * M_PI / 180, longitude = array->longitude_deg * M_PI / 180;
-    double east = antenna->offset_m[0], north = antenna->offset_m[1], up = antenna->offset_m[2];
-    double outward = cos(latitude) * up - sin(latitude) * north;
-    offset_m[0] = cos(longitude) * outward - sin(longitude) * east;
-    offset_m[1] = sin(longitude) * outward + cos(longitude) * east;
-    offset_m[2] = sin(latitude) * up + cos(latitude) * north;
+    return hypot(hypot(vector[0], vector[1]), vector[2]);
+}
+
+/* Positions in another frame, taken for east, north and up, land far from the ground. */
+static bool check_place(const struct array *array, const struct antenna *antenna, struct error *error)
+{
+    double site_m[3], position_m[3];
+    for (int axis = 0; axis < 3; axis++)
+        if (!check_number(antenna->offset_m[axis], AXIS_NAMES[axis], OFFSET_LIMIT_M, error))
+            return false;
+    earth_position_of(array->site, site_m);
+    earth_from_local(array->site, antenna->offset_m, position_m);
+    for (int axis = 0; axis < 3; axis++)
+        position_m[axis] += site_m[axis];
+    double altitude_m = earth_place_of(position_m).altitude_m;
+    return fabs(altitude_m) < FAR_M ||
+           FAIL(error, ERROR_INPUT, "antenna %s would be %s km %s the ground; %s", antenna->name,
+                text_count(llround(fabs(altitude_m) / 1e3)).text, altitude_m > 0 ? "above" : "below",
+                fabs(earth_place_of(antenna->offset_m).altitude_m) < FAR_M
+                    ? "these are Earth-centred (ITRF) positions, so title their columns x, y and z"
+                    : "give metres east, north and up from the site, not map (UTM) coordinates");
+}
+
+static bool check_own(const struct array *array, const struct antenna *antenna, struct error *error)
+{
+    const double *at = antenna->offset_m;
+    for (const struct antenna *other = array->antennas; other < antenna; other++) {
+        const double *its = other->offset_m;
+        if (strcmp(other->name, antenna->name) == 0 ||
+            (fabs(its[0] - at[0]) < SAME_PLACE_M &&
+             length_of((double[]){its[0] - at[0], its[1] - at[1], its[2] - at[2]}) < SAME_PLACE_M))
+            return FAIL(error, ERROR_INPUT, "antenna %s has the name or place of %s; give each its own",
+                        antenna->name, other->name);
+        if (other->number == antenna->number)
+            return FAIL(error, ERROR_INPUT, "antenna %s has the number of %s; give each its own",
+                        antenna->name, other->name);
+    }
+    return true;
+}
+
+static bool check(struct array *array, const char *chosen, int64_t *line, struct error *error)
+{
+    if (array->count == 0)
+        return FAIL(error, ERROR_INPUT, "it has no antennas; give each a name, east, north and up");
+    if (!array_check_site(array, error) || (chosen && !choose(array, chosen, error)))
+        return false;
+    array->site.longitude_deg = remainder(array->site.longitude_deg, 360);
+    double nearest_m = INFINITY;
+    for (const struct antenna *antenna = array->antennas; antenna < array->antennas + array->count;
+         antenna++) {
+        *line = antenna->line;
+        if (!check_place(array, antenna, error) || !check_own(array, antenna, error))
+            return false;
+        nearest_m = fmin(nearest_m, length_of(antenna->offset_m));
+    }
+    if (nearest_m > FAR_M)
+        warnings_add(
+            &array->warnings,
+            "the nearest antenna is %.0f km from the site; check the site, whose longitude counts eastwards",
+            nearest_m / 1e3);
+    return true;
+}
+
+bool array_parse(struct array *array, const char *path, char *data, size_t size_bytes,
+                 struct array_options options, struct error *error)
+{
+    *array = (struct array){0};
+    const char *start = text_skip_mark(data);
+    bool is_json = start[strspn(start, " \t\r\n")] == '{' || text_is_among(file_ending(path), "json");
+    bool ok = table_check_text(data, size_bytes, error) &&
+              (!is_json || !options.columns ||
+               FAIL(error, ERROR_INPUT, "it is JSON, which has no columns; leave out --columns"));
+    if (ok && is_json) {
+        struct json_file file = {.path = path, .text = data};
+        ok = read_json(array, &file, error);
+        cJSON_Delete(file.root);
+        if (!ok)
+            return false;
+    }
+    int64_t line = 0;
+    ok = ok && (is_json || array_from_table(array, data, options.columns, &line, error)) &&
+         check(array, options.chosen, &line, error);
+    if (!ok)
+        error_prefix(error, line ? "%s:%" PRId64 : "%s", path, line);
+    return ok;
+}
+
+bool array_load(struct array *array, const char *path, struct array_options options, struct error *error)
+{
+    size_t size_bytes;
+    char *data = file_read(path, FILE_MAX_BYTES, &size_bytes, error);
+    bool ok = data && array_parse(array, path, data, size_bytes, options, error);
+    free(data);
+    if (ok)
+        warnings_print(&array->warnings, path);
+    return ok;
 }

@@ -50,13 +50,14 @@ static bool place_antennas(struct observation *observation, struct error *error)
         return (int64_t)array->count == needed ||
                FAIL(error, ERROR_INPUT,
                     "the array has %zu antennas and the recording %" PRId64
-                    "; list the recording's in its order, or correct --polarisations",
+                    "; name the recorded ones in order with --array-antennas, or correct --polarisations",
                     array->count, needed);
     assume(observation, "antennas 10 m apart from west to east at latitude 0 and longitude 0 (--array)");
     array->antennas = allocate((size_t)needed, sizeof *array->antennas, error);
     for (; array->antennas && (int64_t)array->count < needed; array->count++) {
         struct antenna *antenna = &array->antennas[array->count];
         text_format(antenna->name, sizeof antenna->name, "%zu", array->count);
+        antenna->number = (int64_t)array->count;
         antenna->offset_m[0] = ASSUMED_SPACING_M * (double)array->count;
     }
     return array->antennas != NULL;
@@ -88,10 +89,11 @@ bool observation_complete(struct observation *observation, struct error *error)
     return true;
 }
 
-int64_t observation_antenna_number(const struct observation *observation, int64_t antenna)
+const struct antenna *observation_antenna(const struct observation *observation, int64_t antenna)
 {
-    return selection_at(&observation->inputs, antenna * observation->polarisations) /
-           observation->description.polarisations;
+    return observation->array.antennas +
+           selection_at(&observation->inputs, antenna * observation->polarisations) /
+               observation->description.polarisations;
 }
 
 double observation_sample_rate_hz(const struct observation *observation)

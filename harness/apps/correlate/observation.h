@@ -68,6 +68,6 @@ double observation_band_origin(const struct observation *observation, int64_t ba
 double observation_turns(const struct observation *observation, int64_t channel);
 
 int64_t observation_channel_number(const struct observation *observation, int64_t channel);
-int64_t observation_antenna_number(const struct observation *observation, int64_t antenna);
+const struct antenna *observation_antenna(const struct observation *observation, int64_t antenna);
 double observation_frequency_hz(const struct observation *observation, int64_t channel);
 double observation_width_hz(const struct observation *observation);

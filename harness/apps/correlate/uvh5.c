@@ -51,16 +51,16 @@ static bool put_telescope(struct hdf5_file *file, const struct array *array, str
     bool ok = names && numbers && positions_m;
     for (int64_t i = 0; ok && i < count; i++) {
         text_copy(names + i * ARRAY_NAME_BYTES, ARRAY_NAME_BYTES, array->antennas[i].name);
-        numbers[i] = i;
-        array_earth_offset(array, &array->antennas[i], positions_m + 3 * i);
+        numbers[i] = array->antennas[i].number;
+        earth_from_local(array->site, array->antennas[i].offset_m, positions_m + 3 * i);
     }
     if (ok) {
         put_text(file, "Header/telescope_name", array->telescope);
         put_text(file, "Header/instrument", array->telescope);
         put_text(file, "Header/telescope_frame", "itrs");
-        hdf5_put(file, "Header/latitude", HDF5_DOUBLE, HDF5_SCALAR, &array->latitude_deg);
-        hdf5_put(file, "Header/longitude", HDF5_DOUBLE, HDF5_SCALAR, &array->longitude_deg);
-        hdf5_put(file, "Header/altitude", HDF5_DOUBLE, HDF5_SCALAR, &array->altitude_m);
+        hdf5_put(file, "Header/latitude", HDF5_DOUBLE, HDF5_SCALAR, &array->site.latitude_deg);
+        hdf5_put(file, "Header/longitude", HDF5_DOUBLE, HDF5_SCALAR, &array->site.longitude_deg);
+        hdf5_put(file, "Header/altitude", HDF5_DOUBLE, HDF5_SCALAR, &array->site.altitude_m);
         put_integer(file, "Header/Nants_telescope", count);
         hdf5_put_texts(file, "Header/antenna_names", HDF5_SHAPE(count), ARRAY_NAME_BYTES, names);
         hdf5_put(file, "Header/antenna_numbers", HDF5_INT64, HDF5_SHAPE(count), numbers);
@@ -218,12 +218,12 @@ static void add_row(struct uvh5 *uvh5, const struct integration *integration, co
     const struct observation *observation = uvh5->observation;
     struct slab *slab = &uvh5->slab;
     int64_t row = slab->rows, each = observation->polarisations;
-    slab->first_antenna[row] = (int32_t)observation_antenna_number(observation, first);
-    slab->second_antenna[row] = (int32_t)observation_antenna_number(observation, second);
-    const struct antenna *antennas = observation->array.antennas;
+    const struct antenna *from = observation_antenna(observation, first),
+                         *to = observation_antenna(observation, second);
+    slab->first_antenna[row] = (int32_t)from->number;
+    slab->second_antenna[row] = (int32_t)to->number;
     for (int axis = 0; axis < 3; axis++)
-        slab->uvw_m[3 * row + axis] = antennas[slab->second_antenna[row]].offset_m[axis] -
-                                      antennas[slab->first_antenna[row]].offset_m[axis];
+        slab->uvw_m[3 * row + axis] = to->offset_m[axis] - from->offset_m[axis];
     slab->time_jd[row] = uvh5->time_jd;
     slab->duration_s[row] = (double)(integration->spectra * observation_frame_samples(observation)) /
                             observation->description.sample_rate_hz;

@@ -53,12 +53,17 @@ static bool read_observation(const struct invocation *invocation, struct observa
     struct description *its = &observation->description;
     const char *start = option_text(invocation, "start"), *array = option_text(invocation, "array");
     int is_x_north = false;
+    struct array_options wishes = {option_text(invocation, "columns"),
+                                   option_text(invocation, "array-antennas")};
+    if (!array && (wishes.columns || wishes.chosen))
+        return FAIL(error, ERROR_INPUT,
+                    "--columns and --array-antennas choose from the file of --array; give that too");
     if (!recording_flags_selection(invocation, "select-inputs", its->inputs, &observation->inputs, error) ||
         !recording_flags_selection(invocation, "select-channels", its->channels, &observation->channels,
                                    error) ||
         !recording_flags_word(invocation, "polarisations", WORDS("1", "2"), 1, &its->polarisations, error) ||
         !recording_flags_word(invocation, "x-feed", WORDS("east", "north"), 0, &is_x_north, error) ||
-        (array && !array_load(&observation->array, array, error)))
+        (array && !array_load(&observation->array, array, wishes, error)))
         return false;
     its->has_start |= start != NULL;
     observation->is_x_north = is_x_north;
@@ -121,7 +126,10 @@ static const struct option options[] = {
     {"order", "upper|xgpu", "for .npy: the order of the baselines (default upper)", 0},
     {"sum-bits", "64|32", "for .npy: the width of the sums; 32 is refused where they could overflow", 0},
     OPTIONS_OF_RECORDINGS,
-    {"array", "FILE", "for UVH5: the site and the antennas, as JSON or CSV", 0},
+    {"array", "FILE", "for UVH5: the site and the antennas, as JSON or a table", 0},
+    {"array-antennas", "LIST", "the recorded antennas in order, by name or number (default: all in the file)",
+     0},
+    {"columns", "LIST", "that table's columns, such as name,east,north,up or east=X,north=Y,up=4", 0},
     {"polarisations", "1|2", "for UVH5: the inputs of each antenna", 0},
     {"x-feed", "east|north", "for UVH5: where the first linear feed points (default east)", 0},
     {"conjugate", NULL, "for UVH5: the recorder's phases run the other way, which would mirror the sky", 0},

@@ -1,5 +1,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "harness/apps/sdh/histogram.h"
 #include "harness/base/ranks.h"
@@ -8,7 +9,6 @@
 #include "harness/cli/meter.h"
 #include "harness/print/gnuplot.h"
 #include "harness/workloads/sdh.h"
-#include "reference/sdh_points.h"
 
 /* Returns where the number ends, or NULL. */
 static const char *read_length(const char *text, double *length)
@@ -20,13 +20,16 @@ static const char *read_length(const char *text, double *length)
 
 static bool read_box(const char *text, double box[3], struct error *error)
 {
+    if (text_equal(text, "none"))
+        return true;
     const char *rest = read_length(text, &box[0]);
     box[1] = box[2] = box[0];
     if (rest && *rest)
         for (int axis = 1; rest && axis < 3; axis++)
             rest = *rest == ',' ? read_length(rest + 1, &box[axis]) : NULL;
     return (rest && !*rest) ||
-           FAIL(error, ERROR_INPUT, "--box is \"%s\"; give one positive length, or three with commas", text);
+           FAIL(error, ERROR_INPUT, "--box is \"%s\"; give one positive length, three with commas, or none",
+                text);
 }
 
 static bool get_points(const struct invocation *invocation, struct points *points, struct error *error)
@@ -43,28 +46,31 @@ static bool get_points(const struct invocation *invocation, struct points *point
         return false;
     if (path)
         return points_read(points, path, error) &&
-               (size == 0 || size == points->count ||
+               (size == 0 || size == points->frames->count ||
                 FAIL(error, ERROR_INPUT,
                      "%s holds %" PRId64 " points, not %" PRId64 "; give that count, or none", path,
-                     points->count, size));
-    *points = (struct points){allocate((size_t)size, 3 * sizeof *points->values, error), size};
-    if (points->values)
-        sdh_classic_points(points->values, size, (uint64_t)seed);
-    return points->values != NULL;
+                     points->frames->count, size));
+    if (points->columns)
+        return FAIL(error, ERROR_INPUT, "--columns chooses from the file of --points; give that too");
+    return points_generate(points, size, (uint64_t)seed, error);
 }
 
 static bool define(const struct invocation *invocation, struct histogram *histogram, struct error *error)
 {
     const char *width_text = invocation->operands[invocation->operand_count - 1],
                *box_text = option_text(invocation, "box");
-    double width, box[3];
+    double width, box[3] = {0};
     const char *rest = read_length(width_text, &width);
     if (!rest || *rest)
         return FAIL(error, ERROR_INPUT, "the bucket width is \"%s\"; give a positive number", width_text);
-    if ((box_text && !read_box(box_text, box, error)) || !get_points(invocation, &histogram->points, error))
+    struct points *points = &histogram->points;
+    *points =
+        (struct points){.columns = option_text(invocation, "columns"), .ignores_cells = box_text != NULL};
+    if ((box_text && !read_box(box_text, box, error)) || !get_points(invocation, points, error))
         return false;
-    return histogram_define(histogram, width, box_text ? box : NULL, !option_is_given(invocation, "points"),
-                            error);
+    for (size_t i = 0; box_text && i < points->frame_count; i++)
+        memcpy(points->frames[i].periods, box, sizeof box);
+    return histogram_define(histogram, width, !option_is_given(invocation, "points"), error);
 }
 
 /* `less` may be NULL. */
@@ -98,8 +104,9 @@ static bool print_json(const struct histogram *histogram, struct error *error)
     cJSON_AddStringToObject(object, "kind", "histogram");
     cJSON_AddStringToObject(object, "variant", histogram->choice.point.variant->name);
     cJSON_AddStringToObject(object, "device", histogram->choice.device.name);
-    cJSON_AddNumberToObject(object, "points", (double)histogram->input.size);
-    cJSON_AddNumberToObject(object, "width", histogram->input.frame.width);
+    cJSON_AddNumberToObject(object, "points", (double)values_get(&histogram->shape, "size"));
+    cJSON_AddNumberToObject(object, "frames", (double)histogram->points.frame_count);
+    cJSON_AddNumberToObject(object, "width", histogram->width);
     json_add_figure(object, "elapsed_ms", histogram->elapsed_ms);
     json_set(object, "counts", integers_to_json(histogram->counts, histogram->shown_buckets));
     if (histogram->expected)
@@ -119,7 +126,7 @@ static bool print(const struct invocation *invocation, const struct histogram *h
     if (histogram->is_rdf) {
         puts("# r g(r) count");
         for (int64_t bucket = 0; bucket < histogram->rdf_buckets; bucket++)
-            printf("%.10g %.10g %" PRId64 "\n", ((double)bucket + 0.5) * histogram->input.frame.width,
+            printf("%.10g %.10g %" PRId64 "\n", ((double)bucket + 0.5) * histogram->width,
                    histogram_rdf(histogram, bucket), histogram->counts[bucket]);
         return true;
     }
@@ -156,8 +163,9 @@ static bool sdh(const struct invocation *invocation, struct error *error)
 }
 
 static const struct option options[] = {
-    {"points", "FILE", "XYZ, .npy or columns of text; N may then be left out", 0},
-    {"box", "L[,L,L]", "periodic boundaries, with these sides", 0},
+    {"points", "FILE", "XYZ, .npy or a table; N may then be left out", 0},
+    {"columns", "LIST", "that table's x, y and z, by heading or by number from 1", 0},
+    {"box", "L[,L,L]", "periodic boundaries with these sides, or none (default: an XYZ file's Lattice)", 0},
     {"no-reference", NULL, "print only the device's histogram, unchecked", 0},
     {"rdf", NULL, "print the radial distribution function g(r) instead", 0},
     {"plot", "FILE", "draw the histogram, or g(r), as .svg or .png", 0},
