@@ -5,7 +5,7 @@ max(a, b) = a > b ? a : b
 is_drawn(rate) = rate > 0 && rate <= 2.5 * top_rate
 height(rate) = is_drawn(rate) ? rate : 0
 set title workload." on ".device."\n".shape
-set ylabel "Throughput, host to host (".rate_unit(scale).")"
+set ylabel "Throughput, ".timing." (".rate_unit(scale).")"
 set xlabel "Optimisation step"
 if (|$bars| * longest_name > 64) { set xtics rotate by 45 right }
 set xrange [-0.7:|$bars| - 0.3]

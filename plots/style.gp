@@ -22,7 +22,8 @@ set tics nomirror out scale 0.6 textcolor rgb "#000000"
 set grid ytics lc rgb "#DDDDDD" dt 1 lw 0.6 back
 set key reverse Left samplen 2.5
 
-scale_of(rate) = rate >= 1e12 ? 1e12 : rate >= 2e9 ? 1e9 : rate >= 1e6 ? 1e6 : rate >= 1e3 ? 1e3 : 1.0
+# A metric of a user's kernel has its own unit.
+scale_of(rate) = exists("metric") ? 1.0 : rate >= 1e12 ? 1e12 : rate >= 2e9 ? 1e9 : rate >= 1e6 ? 1e6 : rate >= 1e3 ? 1e3 : 1.0
 prefix_of(scale) = scale == 1e12 ? "T " : scale == 1e9 ? "G " : scale == 1e6 ? "M " : scale == 1e3 ? "k " : ""
-rate_unit(scale) = prefix_of(scale).unit."/s"
+rate_unit(scale) = exists("metric") ? metric : prefix_of(scale).unit."/s"
 digits(value) = sprintf(value >= 100 ? "%.0f" : value >= 10 ? "%.1f" : value >= 1 ? "%.2f" : "%.3f", value)

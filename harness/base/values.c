@@ -43,6 +43,14 @@ void values_set_word(struct values *values, const char *name, int64_t number, co
     values->items[values_find(values, name) - values->items].word = word;
 }
 
+bool values_have_same_names(const struct values *a, const struct values *b)
+{
+    bool ok = a->count == b->count;
+    for (int i = 0; ok && i < a->count; i++)
+        ok = values_find(b, a->items[i].name) != NULL;
+    return ok;
+}
+
 bool values_equal(const struct values *a, const struct values *b)
 {
     for (int i = 0; i < a->count; i++) {

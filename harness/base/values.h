@@ -26,6 +26,7 @@ int64_t values_get(const struct values *values, const char *name);
 void values_set(struct values *values, const char *name, int64_t number);
 void values_set_word(struct values *values, const char *name, int64_t number, const char *word);
 
+bool values_have_same_names(const struct values *a, const struct values *b);
 bool values_equal(const struct values *a, const struct values *b);
 
 cJSON *values_to_json(const struct values *values);

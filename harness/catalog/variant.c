@@ -29,13 +29,15 @@ static int compare_variants(const void *a, const void *b)
 struct variant_list variants_of(const struct workload *workload)
 {
     struct variant_list list = {0};
-    for (const struct variant *const *variant = all_variants; *variant; variant++) {
+    for (const struct variant *const *variant = workload->steps ? workload->steps : all_variants; *variant;
+         variant++) {
         if ((*variant)->workload != workload)
             continue;
         assert(list.count < VARIANTS_MAX);
         list.items[list.count++] = *variant;
     }
-    qsort(list.items, (size_t)list.count, sizeof list.items[0], compare_variants);
+    if (!workload->steps)
+        qsort(list.items, (size_t)list.count, sizeof list.items[0], compare_variants);
     return list;
 }
 

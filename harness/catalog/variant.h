@@ -63,7 +63,7 @@ extern const struct variant *const all_variants[];
 /* Orders names: versions first, as numbers (v0.9 before v0.10), then the others by alphabet. */
 int variant_name_order(const char *a, const char *b);
 
-/* A workload's variants, in that order. */
+/* A workload's variants, in that order; a user's in the user's. */
 struct variant_list variants_of(const struct workload *workload);
 
 const struct variant *variant_find(const struct workload *workload, const char *name, struct error *error);

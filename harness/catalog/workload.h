@@ -3,6 +3,8 @@
 
 #include "harness/base/values.h"
 
+struct variant;
+
 enum { PORTS_MAX = 32 };
 
 /* One number of a shape. It is also a flag (--NAME) and a key in experiment files. */
@@ -58,6 +60,10 @@ struct workload {
     const int64_t *sweep_lengths; /* for a plain --sweep */
     const char *const *patterns;  /* kinds of input; the first is the default */
     const char *const *awkward;   /* shapes for compare, as JSON objects */
+
+    /* A user's workload (catalog/user_workload.h) lists its variants, in order. NULL for a built-in one. */
+    const struct variant *const *steps;
+    bool has_linked_sizes; /* its other dimensions go with its length, as a square's sides do */
 
     /* A fixed rate that tables and plots compare with at the default shape. Optional. */
     const char *yardstick_name;

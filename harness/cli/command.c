@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "harness/base/text.h"
-#include "harness/catalog/workload.h"
+#include "harness/catalog/user_workload.h"
 
 /* Every command takes these, so that a script can pass them to all. */
 static const struct option UNIVERSAL[] = {{"help", NULL, NULL, 'h'}, OPTION_DB, {0}};
@@ -56,6 +56,11 @@ static bool find_option(const struct command *command, const char *argument, str
                 return true;
             }
     *is_dimension = true;
+    for (const struct dimension *size = USER_DIMENSIONS; command->takes_shape && size->name; size++)
+        if (names(argument, size->name, 0)) {
+            *found = (struct option){size->name, "N", NULL, 0};
+            return true;
+        }
     for (const struct workload *const *workload = all_workloads; command->takes_shape && *workload;
          workload++)
         for (const struct dimension *dimension = (*workload)->dimensions; dimension->name; dimension++)

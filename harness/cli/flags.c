@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "harness/base/text.h"
-#include "harness/spec/spec.h"
 
 /* "1,2,3" as a list of numbers. */
 static cJSON *parse_list(const char *name, const char *text, struct error *error)
@@ -57,15 +56,29 @@ static bool apply_dimension(cJSON *definition, const struct given_option *option
     return true;
 }
 
-static bool apply_setting(cJSON *params, const char *setting, struct error *error)
+/* A spec's parameters may be reals, booleans and texts too. */
+static cJSON *parse_values(const char *text)
+{
+    cJSON *list = cJSON_CreateArray();
+    for (const char *rest = text; rest; rest = strchr(rest, ',') ? strchr(rest, ',') + 1 : NULL) {
+        char word[DATUM_TEXT_BYTES];
+        text_format(word, sizeof word, "%.*s", (int)strcspn(rest, ","), rest);
+        cJSON *item = cJSON_ParseWithOpts(word, NULL, true);
+        cJSON_AddItemToArray(list, item ? item : cJSON_CreateString(word));
+    }
+    return list;
+}
+
+static bool apply_setting(cJSON *params, const char *setting, bool is_of_spec, struct error *error)
 {
     char name[VALUE_NAME_BYTES];
     const char *equals = strchr(setting, '=');
     if (!equals || equals == setting || (size_t)(equals - setting) >= sizeof name)
         return FAIL(error, ERROR_INPUT, "--set is \"%s\"; write it as NAME=VALUE", setting);
     text_copy(name, (size_t)(equals - setting) + 1, setting);
-    cJSON *values =
-        text_equal(equals + 1, "all") ? cJSON_CreateString("all") : parse_list(name, equals + 1, error);
+    cJSON *values = text_equal(equals + 1, "all") ? cJSON_CreateString("all")
+                    : is_of_spec                  ? parse_values(equals + 1)
+                                                  : parse_list(name, equals + 1, error);
     if (values)
         json_set(params, name, values);
     return values != NULL;
@@ -106,7 +119,8 @@ bool flags_apply(const struct invocation *invocation, cJSON *definition, struct 
             cJSON_AddItemToArray(json_member(definition, "variants"), cJSON_CreateString(option->value));
         if ((option->is_dimension && !apply_dimension(definition, option, error)) ||
             (text_equal(option->name, "set") &&
-             !apply_setting(ensure_object(definition, "params"), option->value, error)))
+             !apply_setting(ensure_object(definition, "params"), option->value, steps_are_in(definition),
+                            error)))
             return false;
     }
     return flags_apply_method(invocation, definition, error) &&
@@ -116,31 +130,60 @@ bool flags_apply(const struct invocation *invocation, cJSON *definition, struct 
 }
 
 /* The file is checked alone first, while its errors can still be given a position. */
+static cJSON *check_definition(const struct json_file *file, struct error *error)
+{
+    const cJSON *culprit = json_member(file->root, "file"), *table = json_member(file->root, "table");
+    bool ok = !culprit || FAIL(error, ERROR_INPUT, "\"file\" is the log's own key; leave it out");
+    if (ok && steps_are_in(file->root))
+        cJSON_AddStringToObject(file->root, "file", file->path);
+    struct experiment *alone = ok ? experiment_create(file->root, &culprit, error) : NULL;
+    ok = alone && (!table || view_find(table->valuestring, error));
+    if (!ok && (alone || culprit))
+        json_file_blame(file, alone ? table : culprit, error);
+    experiment_destroy(alone);
+    return ok ? cJSON_Duplicate(file->root, true) : NULL;
+}
+
+/* A spec is a ladder of one step. */
 static cJSON *load_definition(const char *path, struct error *error)
 {
     struct json_file file;
-    const cJSON *culprit = NULL;
-    struct experiment *alone =
-        json_file_load(&file, path, error) ? experiment_create(file.root, &culprit, error) : NULL;
-    const cJSON *table = alone ? json_member(file.root, "table") : NULL;
-    if (table && !view_find(table->valuestring, error))
-        culprit = table;
-    cJSON *definition = alone && !culprit ? cJSON_Duplicate(file.root, true) : NULL;
-    if (culprit)
-        json_file_blame(&file, culprit, error);
-    experiment_destroy(alone);
+    cJSON *definition = NULL;
+    bool ok = json_file_load(&file, path, error);
+    if (ok && json_member(file.root, "KernelSpecification")) {
+        definition = cJSON_CreateObject();
+        cJSON_AddStringToObject(definition, "spec", basename(path));
+        cJSON_AddStringToObject(definition, "file", path);
+    } else if (ok) {
+        definition = check_definition(&file, error);
+    }
     json_file_destroy(&file);
     return definition;
+}
+
+cJSON *flags_definition(const struct invocation *invocation, const char *path, struct error *error)
+{
+    const char *name = option_text(invocation, "workload");
+    struct path logged = {""};
+    if (!path && name && !workload_is_built_in(name) &&
+        !logged_ladder_file(option_text(invocation, "db"), name, &logged, error))
+        return NULL;
+    path = logged.text[0] ? logged.text : path;
+    cJSON *definition = path ? load_definition(path, error) : cJSON_CreateObject();
+    if (!definition && logged.text[0])
+        error_prefix(error, "the log's file for %s", name);
+    if (!definition || flags_apply(invocation, definition, error))
+        return definition;
+    cJSON_Delete(definition);
+    return NULL;
 }
 
 struct experiment *flags_experiment(const struct invocation *invocation, const char *path,
                                     struct error *error)
 {
     const cJSON *culprit;
-    cJSON *definition = path ? load_definition(path, error) : cJSON_CreateObject();
-    struct experiment *experiment = definition && flags_apply(invocation, definition, error)
-                                        ? experiment_create(definition, &culprit, error)
-                                        : NULL;
+    cJSON *definition = flags_definition(invocation, path, error);
+    struct experiment *experiment = definition ? experiment_create(definition, &culprit, error) : NULL;
     cJSON_Delete(definition);
     return experiment;
 }
@@ -185,13 +228,19 @@ bool flags_variants(const struct invocation *invocation, const struct workload *
     return true;
 }
 
+bool flags_params(const struct invocation *invocation, bool is_of_spec, cJSON *params, struct error *error)
+{
+    for (int i = 0; i < invocation->option_count; i++)
+        if (text_equal(invocation->options[i].name, "set") &&
+            !apply_setting(params, invocation->options[i].value, is_of_spec, error))
+            return false;
+    return true;
+}
+
 bool flags_settings(const struct invocation *invocation, struct values *params, struct error *error)
 {
     cJSON *settings = cJSON_CreateObject();
-    bool ok = true;
-    for (int i = 0; ok && i < invocation->option_count; i++)
-        ok = !text_equal(invocation->options[i].name, "set") ||
-             apply_setting(settings, invocation->options[i].value, error);
+    bool ok = flags_params(invocation, false, settings, error);
     for (const cJSON *setting = settings ? settings->child : NULL; ok && setting; setting = setting->next) {
         int64_t value = 0;
         ok = (cJSON_GetArraySize(setting) == 1 && json_to_integer(setting->child, &value) &&
@@ -250,30 +299,50 @@ static bool read_device_filter(const struct invocation *invocation, struct devic
     return !is_id || device_find(text, 0, device, error);
 }
 
+/* Sets *logged for a user's workload. */
+static const struct workload *find_workload(const struct invocation *invocation,
+                                            struct logged_ladder **logged, struct error *error)
+{
+    struct filter filter;
+    struct store *store = flags_filter(invocation, &filter, error)
+                              ? store_open(option_text(invocation, "db"), STORE_READ, error)
+                              : NULL;
+    filter.device[0] = '\0'; /* views match a device by its label */
+    bool ok = store && logged_ladder_load(store, &filter, logged, error);
+    store_close(store);
+    const struct workload *workload = !ok       ? NULL
+                                      : *logged ? &(*logged)->user.workload
+                                                : workload_find(filter.workload, error);
+    if (ok && !workload)
+        FAIL(error, ERROR_INPUT, "%s, or a ladder of yours that has a time in the log", error->message);
+    return workload;
+}
+
 bool flags_view_scope(const struct invocation *invocation, enum results_scope scope,
                       struct view_source *source, struct error *error)
 {
     *source = (struct view_source){0};
     struct view_request *request = &source->request;
-    if (option_is_given(invocation, "workload") &&
-        text_equal(option_text(invocation, "workload"), USER_WORKLOAD))
-        return FAIL(error, ERROR_INPUT,
-                    "users' kernels have no ladder to show; use best, explain, history or report");
-    const struct workload *workload = workload_find(option_text(invocation, "workload"), error);
-    struct values given;
-    if (!workload || !flags_shape(invocation, &given, error) ||
-        !workload_complete_shape(workload, &given, &request->shape, error) ||
-        !flags_variants(invocation, workload, &request->variants, error) ||
-        !read_device_filter(invocation, &source->device, &request->device, error))
-        return false;
+    struct logged_ladder *logged = NULL;
+    const struct workload *workload = find_workload(invocation, &logged, error);
+    struct values given = {0};
+    bool ok = workload && flags_shape(invocation, &given, error) &&
+              workload_complete_shape(workload, &given, &request->shape, error) &&
+              flags_variants(invocation, workload, &request->variants, error) &&
+              read_device_filter(invocation, &source->device, &request->device, error);
     if (scope == RESULTS_BEST_AT_SHAPE && given.count == 0)
         scope = RESULTS_BEST_AT_MAIN_SHAPE;
     request->db_path = option_text(invocation, "db");
     request->results = source->results =
-        results_load_scope(option_text(invocation, "db"), workload, scope, &request->shape, error);
-    if (source->results && given.count == 0)
+        ok ? results_load_scope(request->db_path, workload, scope, &request->shape, error) : NULL;
+    if (!source->results) {
+        logged_ladder_destroy(logged);
+        return false;
+    }
+    source->results->logged = logged;
+    if (given.count == 0)
         request->shape = results_main_shape(source->results);
-    return source->results != NULL;
+    return true;
 }
 
 bool flags_view(const struct invocation *invocation, struct view_source *source, struct error *error)

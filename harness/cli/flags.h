@@ -14,7 +14,9 @@ bool flags_apply(const struct invocation *invocation, cJSON *definition, struct 
 /* The same for --samples, --warm-up and --cache alone. */
 bool flags_apply_method(const struct invocation *invocation, cJSON *definition, struct error *error);
 
-/* The experiment of a file (or of nothing, for NULL) with the options applied. */
+/* The definition in an experiment file or a spec, with the options applied; and its experiment. With a NULL
+ * path, the name of a user's workload stands for the file that the log has for it. */
+cJSON *flags_definition(const struct invocation *invocation, const char *path, struct error *error);
 struct experiment *flags_experiment(const struct invocation *invocation, const char *path,
                                     struct error *error);
 
@@ -77,6 +79,9 @@ bool flags_view_scope(const struct invocation *invocation, enum results_scope sc
 /* Reads OPTIONS_OF_VIEWS or OPTIONS_OF_SELECTIONS and the dimensions, for any workload that the log may have.
  */
 bool flags_filter(const struct invocation *invocation, struct filter *filter, struct error *error);
+
+/* Every --set, into an object of lists. Only a spec's values may be other than integers. */
+bool flags_params(const struct invocation *invocation, bool is_of_spec, cJSON *params, struct error *error);
 
 /* Every --set, each a single number. */
 bool flags_settings(const struct invocation *invocation, struct values *params, struct error *error);

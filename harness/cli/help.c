@@ -1,6 +1,9 @@
 #include "harness/cli/help.h"
 
+#include <string.h>
+
 #include "harness/base/text.h"
+#include "harness/catalog/user_workload.h"
 #include "harness/catalog/workload.h"
 
 /* Neighbours with the same dimensions share a list. It returns the first workload after them. */
@@ -39,6 +42,10 @@ void help_print_command(const struct command *command)
     printf("  %-26s %s\n", "-h, --help", "print this help");
     for (const struct workload *const *workload = all_workloads; command->takes_shape && *workload;)
         workload = print_dimensions(workload);
+    if (command->takes_shape)
+        puts("Shape of your own kernels:");
+    for (const struct dimension *size = USER_DIMENSIONS; command->takes_shape && size->name; size++)
+        printf("  --%s %-*s %s\n", size->name, 23 - (int)strlen(size->name), "N", size->help);
 }
 
 void help_print_overview(void)

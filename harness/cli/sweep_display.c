@@ -4,6 +4,7 @@
 #include "harness/base/text.h"
 #include "harness/cli/progress.h"
 #include "harness/cli/tally.h"
+#include "harness/report/metrics.h"
 #include "harness/report/view_formats.h"
 #include "harness/run/leaders.h"
 #include "harness/run/sweep.h"
@@ -31,6 +32,7 @@ static void print_measurement(const struct display *display, const char *prefix,
     cJSON_ArrayForEach (stage, stages)
         printf("%s%s %.3g%s", stage == stages->child ? " (" : ", ", stage->string, stage->valuedouble,
                stage->next ? "" : ")");
+    fputs(metrics_describe(record, "; ").text, stdout);
     if (json_member(record, "resident_ms"))
         printf("; resident %.4g ms", json_number(record, "resident_ms"));
     if (json_member(record, "relative_error"))
@@ -99,9 +101,12 @@ static bool print_table(const struct display *display, const struct experiment *
     if (!results)
         return !name[0];
     struct view view = {.rows = cJSON_CreateArray()};
-    kind->fill(
-        &(struct view_request){.results = results, .shape = results_main_shape(results), .db_path = db_path},
-        &view);
+    kind->fill(&(struct view_request){.results = results,
+                                      .shape = experiment->steps
+                                                   ? experiment->shapes[experiment->shape_count - 1]
+                                                   : results_main_shape(results),
+                                      .db_path = db_path},
+               &view);
     bool ok = view_is_whole(&view, error) &&
               view_printer_find(display->is_json ? "json" : NULL, error)(&view, stdout, error);
     sheet_discard(&view.sheet);
@@ -118,6 +123,10 @@ bool sweep_display(const struct invocation *invocation, const struct experiment 
                               .is_quiet = option_is_given(invocation, "quiet"),
                               .names_workloads = experiment->part_count > 0,
                               .progress = progress_start(experiment_point_count(experiment))};
+    for (int v = 0; experiment->steps && ranks_self().rank == 0 && v < experiment->variants.count; v++)
+        if (!spec_is_verified(spec_of(experiment->variants.items[v])))
+            fprintf(stderr, "warning: %s has no reference, so its points are logged as unverified\n",
+                    spec_of(experiment->variants.items[v])->path);
     display.progress.is_only_output = display.is_quiet;
     cJSON *command = invocation_to_json(invocation);
     struct recorder_settings settings = {.db_path = option_text(invocation, "db"),

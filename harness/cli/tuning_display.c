@@ -6,6 +6,7 @@
 
 #include "harness/base/text.h"
 #include "harness/report/convergence.h"
+#include "harness/report/metrics.h"
 #include "harness/store/latest.h"
 
 void tuning_display_announce(int64_t total, void *context)
@@ -42,13 +43,7 @@ static void print_figures(const cJSON *record)
         print_name(", ", item->string);
         printf(" %.3g", item->valuedouble);
     }
-    cJSON_ArrayForEach (item, json_member(record, "metrics")) {
-        if (!cJSON_IsNumber(item))
-            continue;
-        printf(fabs(item->valuedouble) < 1e4 || fabs(item->valuedouble) > 1e9 ? ", %.4g" : ", %.0f",
-               item->valuedouble);
-        print_name(" ", item->string);
-    }
+    fputs(metrics_describe(record, ", ").text, stdout);
     if (json_member(record, "share"))
         printf(", %.3g%% of the %s ceiling", 100 * json_number(record, "share"), json_text(record, "bound"));
 }

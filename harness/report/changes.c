@@ -3,10 +3,9 @@
 #include <stdlib.h>
 
 #include "harness/base/text.h"
-#include "harness/catalog/variant.h"
 #include "harness/report/source_diff.h"
 #include "harness/store/run_search.h"
-#include "harness/store/series.h"
+#include "harness/store/runs.h"
 #include "harness/store/sources.h"
 
 /* The row of the same variant; of several, one on the same device. */
@@ -44,16 +43,11 @@ static void add_once(cJSON *changes, cJSON *change)
     cJSON_AddItemToArray(changes, change);
 }
 
-/* `after` is this build's where the log lacks it. */
 static bool add_source_diff(struct store *store, const cJSON *now, cJSON *change, struct error *error)
 {
     cJSON *before = sources_load(store, json_text(change, "then"), error);
-    cJSON *after = sources_load(store, json_text(change, "now"), error);
-    if (after && !after->child && json_text(change, "now")[0] &&
-        text_equal(source_hash_today(now).text, json_text(change, "now"))) {
-        cJSON_Delete(after);
-        after = sources_of_variant(variant_of_record(now));
-    }
+    cJSON *after = json_member(now, "sources") ? cJSON_Duplicate(json_member(now, "sources"), true)
+                                               : sources_load(store, json_text(change, "now"), error);
     bool ok = before && after;
     if (ok && before->child && after->child) {
         char *text = source_diff(before, after, error);
@@ -78,6 +72,22 @@ bool changes_add_source(struct store *store, const cJSON *then, const cJSON *now
     cJSON_AddStringToObject(change, "variant", json_text(now, "variant"));
     cJSON_AddItemToArray(changes, change);
     return !change || add_source_diff(store, now, change, error);
+}
+
+void changes_add_data(const cJSON *then, const cJSON *now, cJSON *changes)
+{
+    const cJSON *spec, *file;
+    cJSON_ArrayForEach (spec, json_member(then, "specs"))
+        cJSON_ArrayForEach (file, json_member(spec, "data")) {
+            const char *today =
+                file->string
+                    ? json_text(json_member(run_spec(now, json_text(spec, "variant")), "data"), file->string)
+                    : "";
+            cJSON *change =
+                today[0] && cJSON_IsString(file) ? make_change("data", file->valuestring, today) : NULL;
+            cJSON_AddStringToObject(change, "path", file->string);
+            add_once(changes, change);
+        }
 }
 
 cJSON *changes_between(struct store *store, const cJSON *then, const cJSON *now, struct error *error)

@@ -42,9 +42,9 @@ bool chart_history(const struct chart_request *request, struct figure *figure)
         const struct result *rung = request->ladder.rungs[i];
         link_rate = fmax(link_rate, rung->rate * rung->median_ms /
                                         json_number(json_member(rung->record, "ceilings"), "link_ms"));
-        top_rate = fmax(top_rate, rung->rate);
+        top_rate = fmax(top_rate, chart_rate(request, rung));
         figure_label(figure, name_of(rung).text);
-        figure_number(figure, rung->rate);
+        figure_number(figure, chart_rate(request, rung));
         bool is_longer = rung->shape.count > request->view.shape.count;
         if (is_longer)
             describe_implied(implied, sizeof implied, &rung->shape);
@@ -70,7 +70,7 @@ bool chart_stages(const struct chart_request *request, struct figure *figure)
         const struct result *rung = request->ladder.rungs[i];
         if (json_member(rung->record, "stages_ms") && values_equal(&rung->shape, &request->view.shape)) {
             staged.rungs[staged.count++] = rung;
-            stage_names_add(&stages, rung->record);
+            stage_names_add(&stages, json_member(rung->record, "stages_ms"));
         }
     }
     figure_begin_data(figure, "bars"); /* a row of headings; then name, total, and each stage */

@@ -9,7 +9,7 @@
 
 static int64_t length_of(const struct chart_request *request, const struct result *result)
 {
-    return values_get(&result->shape, request->view.results->workload->length);
+    return values_get_or(&result->shape, request->view.results->workload->length, 1);
 }
 
 /* True for a result of this variant whose shape is the view's but for its length. */
@@ -19,20 +19,23 @@ static bool is_on_curve(const struct chart_request *request, const struct result
     struct values shape = request->view.shape;
     values_set(&shape, request->view.results->workload->length, length_of(request, result));
     return result->variant == variant && view_shows_variant(&request->view, result->name) &&
-           values_equal(&result->shape, &shape);
+           (request->view.results->workload->has_linked_sizes || values_equal(&result->shape, &shape));
 }
 
-static double rate_of(const struct result *result, bool is_resident)
+static double rate_of(const struct chart_request *request, const struct result *result, bool is_resident)
 {
-    return is_resident ? resident_rate(result) : result->rate;
+    return is_resident && !request->metric ? resident_rate(result) : chart_rate(request, result);
 }
 
 static void set_captions(const struct chart_request *request, struct figure *figure, bool is_resident)
 {
-    figure_set_text(figure, "timing", "%s", is_resident ? "resident" : "host to host");
+    if (is_resident)
+        figure_set_text(figure, "timing", "resident");
     cJSON *shape = values_to_json(&request->view.shape);
     cJSON_DeleteItemFromObject(shape, request->view.results->workload->length);
-    figure_set_text(figure, "shape", "%s", values_describe_json(shape).text);
+    figure_set_text(figure, "shape", "%s",
+                    request->view.results->workload->has_linked_sizes ? ""
+                                                                      : values_describe_json(shape).text);
     cJSON_Delete(shape);
 }
 
@@ -95,7 +98,7 @@ static double best_rate(const struct chart_request *request, const struct heat *
         const struct result *result = &results->items[i];
         if (length_of(request, result) == length && text_equal(result->device, request->device) &&
             is_on_curve(request, result, heat->variant) && setting_of(heat, result) == (double)setting)
-            rate = fmax(rate, rate_of(result, is_resident));
+            rate = fmax(rate, rate_of(request, result, is_resident));
     }
     return rate;
 }
@@ -130,8 +133,9 @@ static bool fill_heatmap(const struct chart_request *request, struct figure *fig
     figure_end_data(figure);
     set_captions(request, figure, is_resident);
     figure_set_text(figure, "variant", "%s", heat.variant->name);
-    figure_set_text(figure, "parameter", "%s (%s)", heat.variant->parameters[0]->name,
-                    heat.variant->parameters[0]->help);
+    const struct parameter *parameter = heat.variant->parameters[0];
+    figure_set_text(figure, "parameter", parameter->help ? "%s (%s)" : "%s", parameter->name,
+                    parameter->help);
     figure_set_number(figure, "columns", heat.lengths.count);
     figure_set_number(figure, "rows", heat.settings.count);
     figure_set_number(figure, "top_rate", top_rate);
@@ -203,9 +207,9 @@ static bool fill_curves(const struct chart_request *request, struct figure *figu
         index = 0;
         for (const struct result *result;
              (result = next_on_curve(request, variant, device, is_resident, &index));) {
-            top_rate = fmax(top_rate, rate_of(result, is_resident));
+            top_rate = fmax(top_rate, rate_of(request, result, is_resident));
             figure_number(figure, (double)length_of(request, result));
-            figure_number(figure, rate_of(result, is_resident));
+            figure_number(figure, rate_of(request, result, is_resident));
             figure_end_row(figure);
         }
         figure_end_row(figure);
@@ -243,7 +247,7 @@ static int64_t most_tuned_length(const struct chart_request *request)
             is_on_curve(request, result, variant))
             count += setting_of(&(struct heat){.variant = variant}, result) !=
                      (double)variant->parameters[0]->default_value;
-        if (count > most) {
+        if (count > most || (count > 0 && count == most && results->workload->steps)) {
             most = count;
             length = length_of(request, result);
         }

@@ -1,25 +1,34 @@
 #include "harness/report/charts.h"
 
 #include <ctype.h>
+#include <string.h>
 
 #include "harness/base/files.h"
 #include "harness/base/text.h"
+#include "harness/report/metrics.h"
 
 static const struct chart {
     const char *name, *script;
     bool (*fill)(const struct chart_request *request, struct figure *figure);
+    bool needs_two_times; /* a user's kernel has no pipeline time, so this would repeat another chart */
 } CHARTS[] = {
-    {"history", "history", chart_history},
-    {"stages", "stages", chart_stages},
-    {"heatmap", "heatmap", chart_heatmap},
-    {"length", "length", chart_length},
-    {"resident-blocks", "heatmap", chart_resident_heatmap},
-    {"resident", "length", chart_resident},
-    {"blocks", "blocks", chart_blocks},
-    {"scaling", "scaling", chart_scaling},
-    {"roofline", "roofline", chart_roofline},
-    {"peers", "peers", chart_peers},
+    {"history", "history", chart_history, false},
+    {"stages", "stages", chart_stages, false},
+    {"heatmap", "heatmap", chart_heatmap, false},
+    {"length", "length", chart_length, false},
+    {"resident-blocks", "heatmap", chart_resident_heatmap, true},
+    {"resident", "length", chart_resident, true},
+    {"blocks", "blocks", chart_blocks, false},
+    {"scaling", "scaling", chart_scaling, false},
+    {"roofline", "roofline", chart_roofline, false},
+    {"peers", "peers", chart_peers, false},
 };
+
+double chart_rate(const struct chart_request *request, const struct result *result)
+{
+    return request->metric ? json_number(json_member(result->record, "metrics"), request->metric)
+                           : result->rate;
+}
 
 /* Lower-case letters and digits, with one hyphen for each run of anything else. */
 static void make_slug(char *slug, size_t size, const char *name)
@@ -37,10 +46,14 @@ bool chart_save(struct figure *figure, const char *script, const char *const nam
                 struct picture_folder *folder, struct error *error)
 {
     static const char *const formats[] = {"svg", "png"};
-    char slug[128], path[PATH_MAX];
+    char slug[128], workload[128], path[PATH_MAX];
+    text_copy(workload, sizeof workload, names[0]);
+    text_flatten(workload);
+    for (char *slash = workload; (slash = strchr(slash, '/')) != NULL;)
+        *slash = '-';
     make_slug(slug, sizeof slug, names[1]);
     for (size_t i = 0; i < COUNT_OF(formats); i++, folder->file_count++) {
-        text_format(path, sizeof path, "%s/%s-%s-%s.%s", folder->directory, names[0], slug, names[2],
+        text_format(path, sizeof path, "%s/%s-%s-%s.%s", folder->directory, workload, slug, names[2],
                     formats[i]);
         if (!directory_make(folder->directory, error) || !figure_draw(figure, script, path, error))
             return false;
@@ -54,11 +67,16 @@ static bool draw_chart(const struct chart_request *request, const struct chart *
 {
     const struct workload *workload = request->view.results->workload;
     struct figure figure;
+    if (workload->steps && chart->needs_two_times)
+        return true;
     if (!figure_open(&figure, error))
         return false;
     figure_set_text(&figure, "workload", "%s", workload->name);
     figure_set_text(&figure, "device", "%s", request->device);
     figure_set_text(&figure, "unit", "%s", workload->unit);
+    figure_set_text(&figure, "timing", "%s", workload->steps ? "resident" : "host to host");
+    if (request->metric)
+        figure_set_text(&figure, "metric", "%s", request->metric);
     figure_set_text(&figure, "length_name", "%s", workload->length);
     bool ok = !chart->fill(request, &figure) ||
               chart_save(&figure, chart->script,
@@ -71,7 +89,8 @@ bool charts_draw(const struct view_request *request, struct picture_folder *fold
 {
     const struct results *results = request->results;
     for (size_t first = 0; first < results->count; first = results_device_end(results, first)) {
-        struct chart_request chart = {.view = *request, .device = results->items[first].device};
+        struct chart_request chart = {
+            .view = *request, .device = results->items[first].device, .metric = metric_for_charts(results)};
         if (!view_shows_device(request, chart.device))
             continue;
         struct ladder all = results_ladder(results, chart.device, &request->shape);

@@ -8,8 +8,11 @@
 struct chart_request {
     struct view_request view;
     const char *device;
+    const char *metric;   /* what stands for the rate, or NULL */
     struct ladder ladder; /* of that device, at the view's shape */
 };
+
+double chart_rate(const struct chart_request *request, const struct result *result);
 
 bool chart_history(const struct chart_request *request, struct figure *figure);
 bool chart_stages(const struct chart_request *request, struct figure *figure);

@@ -4,6 +4,7 @@
 
 #include "harness/base/text.h"
 #include "harness/report/cells.h"
+#include "harness/report/metrics.h"
 #include "harness/store/ratio.h"
 #include "harness/store/records.h"
 #include "harness/store/series.h"
@@ -53,7 +54,7 @@ bool explain_series(struct store *store, const cJSON *series, cJSON **explanatio
         record_excerpt(best, "explanation",
                        TEXTS("workload", "variant", "device", "backend", "shape", "params", "median_ms",
                              "rate", "stages_ms", "bound", "share", "resident_ms", "resident_stages_ms",
-                             "resident_bound", "resident_share", "ceilings", "run", "uid"));
+                             "resident_bound", "resident_share", "ceilings", "metrics", "run", "uid"));
     cJSON_AddBoolToObject(*explanation, "stale",
                           today.text[0] && !text_equal(today.text, json_text(best, "source_hash")));
     cJSON *parameters = cJSON_AddArrayToObject(*explanation, "parameters");
@@ -173,8 +174,9 @@ static bool print_parameters(const cJSON *explanation, FILE *stream, struct erro
 
 bool explanation_print(const cJSON *explanation, FILE *stream, struct error *error)
 {
-    static const struct figure_keys figures[] = {
-        {"Pipeline", "median_ms", "bound", "share", "stages_ms"},
+    const struct figure_keys figures[] = {
+        {workload_is_built_in(json_text(explanation, "workload")) ? "Pipeline" : "Time", "median_ms", "bound",
+         "share", "stages_ms"},
         {"Resident", "resident_ms", "resident_bound", "resident_share", "resident_stages_ms"}};
     struct values_text params = values_describe_json(json_member(explanation, "params"));
     fprintf(stream, "%s:\n\n", series_label(explanation).text);
@@ -184,6 +186,8 @@ bool explanation_print(const cJSON *explanation, FILE *stream, struct error *err
         fputs("- Stale: measured with other sources than the variant has now.\n", stream);
     for (size_t i = 0; i < COUNT_OF(figures); i++)
         print_figure(explanation, &figures[i], stream);
+    if (json_member(explanation, "metrics"))
+        fprintf(stream, "- Metrics: %s.\n", metrics_describe(explanation, "").text);
     print_ceilings(json_member(explanation, "ceilings"), stream);
     return print_parameters(explanation, stream, error);
 }

@@ -36,14 +36,12 @@ static bool has_variant(const char *list, const char *name)
     return false;
 }
 
-/* Users' own kernels are workloads that this build does not know, and have no such part. */
-static bool add_known_part(struct page *page, const char *name, struct error *error)
+static bool add_ladder(struct page *page, const struct workload *workload, struct error *error)
 {
     const struct filter *filter = page->filter;
     struct view_request request = {.device = filter->device[0] ? filter->device : NULL};
-    struct error unknown;
-    const struct workload *workload = workload_find(name, &unknown);
-    if (!workload || !workload_complete_shape(workload, &filter->shape, &request.shape, &unknown))
+    struct error of_another_workload;
+    if (!workload_complete_shape(workload, &filter->shape, &request.shape, &of_another_workload))
         return true;
     struct variant_list all = variants_of(workload);
     for (int v = 0; v < all.count; v++)
@@ -166,8 +164,15 @@ static bool add_workload(struct page *page, const char *name, int number, struct
     filter.workload = name;
     text_format(heading, sizeof heading, "h2 id=workload-%d", number);
     html_element(page->stream, heading, "%s", name);
-    return add_known_part(page, name, error) && add_fastest(page, &filter, error) &&
-           add_commits(page, &filter, error);
+    struct logged_ladder *logged;
+    bool ok = logged_ladder_load(page->store, &filter, &logged, error);
+    const struct workload *workload = logged ? &logged->user.workload
+                                      : ok   ? workload_find(name, error)
+                                             : NULL;
+    ok = workload && add_ladder(page, workload, error) && add_fastest(page, &filter, error) &&
+         add_commits(page, &filter, error);
+    logged_ladder_destroy(logged);
+    return ok;
 }
 
 static bool add_provenance(struct page *page, struct error *error)

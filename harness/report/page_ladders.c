@@ -170,21 +170,25 @@ static bool add_steps(struct page *page, const struct view_request *request, str
     bool ok = true, has_heading = false;
     for (int v = 0; ok && v < variants.count; v++) {
         const struct variant *variant = variants.items[v];
-        if (!variant->parent || !view_shows_variant(request, variant->name))
+        if (!variant->parent || !view_shows_variant(request, variant->name) ||
+            (variant->source_hash && !variant->source_hash[0]))
             continue;
         if (!has_heading)
             html_element(page->stream, "h3", "What each step changed");
         has_heading = true;
-        const struct variant *parent = variant_find(variant->workload, variant->parent, error);
-        ok = parent && add_step(page, request->results, variant, parent, error);
+        struct error unknown; /* of a log that was edited */
+        const struct variant *parent = variant_find(variant->workload, variant->parent, &unknown);
+        ok = !parent || add_step(page, request->results, variant, parent, error);
     }
     return ok;
 }
 
 bool page_add_ladders(struct page *page, const struct view_request *request, struct error *error)
 {
+    bool is_users = request->results->workload->steps != NULL;
     return add_view(page, request, "history", "Steps", error) &&
-           add_view(page, request, "stages", "Stages", error) &&
+           add_view(page, request, is_users ? "shapes" : "stages", is_users ? "At each shape" : "Stages",
+                    error) &&
            add_view(page, request, "peers", "Against peers", error) && add_devices(page, request, error) &&
            add_figures(page, request, error) && add_steps(page, request, error);
 }

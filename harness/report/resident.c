@@ -9,9 +9,14 @@ bool result_is_on_host(const struct result *result)
     return text_equal(json_text(result->record, "backend"), backend_name(BACKEND_CPU));
 }
 
+bool result_has_one_time(const struct result *result)
+{
+    return result_is_on_host(result) || (result->variant && result->variant->workload->steps);
+}
+
 double resident_ms(const struct result *result)
 {
-    return result_is_on_host(result) ? result->median_ms : json_number(result->record, "resident_ms");
+    return result_has_one_time(result) ? result->median_ms : json_number(result->record, "resident_ms");
 }
 
 double resident_rate(const struct result *result)
@@ -21,12 +26,12 @@ double resident_rate(const struct result *result)
 
 double resident_share(const struct result *result)
 {
-    return json_number(result->record, result_is_on_host(result) ? "share" : "resident_share");
+    return json_number(result->record, result_has_one_time(result) ? "share" : "resident_share");
 }
 
 const char *resident_bound(const struct result *result)
 {
-    return json_text(result->record, result_is_on_host(result) ? "bound" : "resident_bound");
+    return json_text(result->record, result_has_one_time(result) ? "bound" : "resident_bound");
 }
 
 const struct result *resident_best(const struct results *results, size_t first)
@@ -40,7 +45,9 @@ const struct result *resident_best(const struct results *results, size_t first)
 
 const char *scaling_dimension(const struct workload *workload)
 {
-    return text_equal(workload->dimensions[0].name, workload->length) ? NULL : workload->dimensions[0].name;
+    return workload->steps || text_equal(workload->dimensions[0].name, workload->length)
+               ? NULL
+               : workload->dimensions[0].name;
 }
 
 static bool is_near(const struct workload *workload, const struct result *result, struct values shape)

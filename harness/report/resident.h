@@ -1,10 +1,11 @@
-/* Results by their resident time. A host variant's data is resident already, so its one time serves as both.
- */
+/* Results by their resident time. The data of a host variant or a user's kernel is resident already, so its
+ * one time serves as both. */
 #pragma once
 
 #include "harness/store/results.h"
 
 bool result_is_on_host(const struct result *result);
+bool result_has_one_time(const struct result *result);
 
 /* NAN for a result without one. */
 double resident_ms(const struct result *result);

@@ -4,11 +4,11 @@
 
 #include "harness/base/text.h"
 
-void stage_names_add(struct stage_names *stages, const cJSON *record)
+void stage_names_add(struct stage_names *stages, const cJSON *figures)
 {
     int next = 0; /* a new stage goes after the one that came before it in this record */
     const cJSON *stage;
-    cJSON_ArrayForEach (stage, json_member(record, "stages_ms")) {
+    cJSON_ArrayForEach (stage, figures) {
         int place = 0;
         while (place < stages->count && !text_equal(stages->names[place], stage->string))
             place++;

@@ -1,4 +1,4 @@
-/* The stages that a set of results have, in an order that agrees with each of them. */
+/* The stages or metrics that a set of results have, in an order that agrees with each of them. */
 #pragma once
 
 #include "harness/base/json.h"
@@ -10,5 +10,5 @@ struct stage_names {
     const char *names[STAGE_NAMES_MAX]; /* these point into the records */
 };
 
-/* Adds the keys of a record's "stages_ms". */
-void stage_names_add(struct stage_names *stages, const cJSON *record);
+/* Adds the keys of a record's "stages_ms", or of its "metrics". */
+void stage_names_add(struct stage_names *stages, const cJSON *figures);

@@ -2,6 +2,8 @@
 #include <math.h>
 
 #include "harness/base/text.h"
+#include "harness/report/cells.h"
+#include "harness/report/metrics.h"
 #include "harness/report/published.h"
 #include "harness/report/views.h"
 
@@ -27,11 +29,15 @@ static void add_rates(const struct view_request *request, double rate, double pa
 static void add_measured(const struct view_request *request, const struct ladder *ladder,
                          const struct result *rung, struct view *view, void *context)
 {
-    (void)context;
     const struct result *parent = rung->variant ? ladder_find(ladder, rung->variant->parent) : NULL;
     sheet_cell(&view->sheet, "%s", rung->name);
     sheet_cell(&view->sheet, "%s", rung->device);
     sheet_cell(&view->sheet, "%s", rung->variant ? rung->variant->idea : "");
+    if (request->results->workload->steps) {
+        cell_values(&view->sheet, rung->record, "params");
+        sheet_figure(&view->sheet, rung->median_ms);
+        metric_cells(context, rung, &view->sheet);
+    }
     add_rates(request, rung->rate, parent ? parent->rate : NAN, view, view_add_row(view, "table_row", rung));
     char of_bound[64];
     text_format(of_bound, sizeof of_bound, "%% of %s", json_text(rung->record, "bound"));
@@ -84,18 +90,24 @@ void view_history(const struct view_request *request, struct view *view)
                 workload->unit + 1);
     text_format(yardstick_heading, sizeof yardstick_heading, "vs. %s",
                 workload->yardstick_name ? workload->yardstick_name : "");
-    text_format(view->caption, sizeof view->caption,
-                "%s, %s, from host memory to host memory:", workload->name,
-                values_describe(&request->shape).text);
+    text_format(view->caption, sizeof view->caption, "%s, %s, %s:", workload->name,
+                values_describe(&request->shape).text,
+                workload->steps ? "on data that is on the device" : "from host memory to host memory");
     sheet_text_column(&view->sheet, "Version");
     sheet_text_column(&view->sheet, "Device");
     sheet_text_column(&view->sheet, "Change");
+    struct stage_names metrics = metric_names(request->results);
+    if (workload->steps) {
+        sheet_text_column(&view->sheet, "Parameters");
+        sheet_number_column(&view->sheet, "Time, ms");
+        metric_columns(&metrics, &view->sheet);
+    }
     sheet_number_column(&view->sheet, rate_heading);
     sheet_number_column(&view->sheet, yardstick_heading);
     sheet_number_column(&view->sheet, "vs. parent");
     sheet_number_column(&view->sheet, "Share of ceiling");
     sheet_text_column(&view->sheet, "Remarks");
-    view_each_rung(request, add_measured, view, NULL);
+    view_each_rung(request, add_measured, view, &metrics);
 
     cJSON *sets = published_load(workload, "history");
     const cJSON *set, *figure;

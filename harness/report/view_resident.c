@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "harness/base/text.h"
+#include "harness/report/metrics.h"
 #include "harness/report/resident.h"
 #include "harness/report/views.h"
 
@@ -21,10 +22,12 @@ static const struct result *find_fastest(const struct view_request *request, con
 }
 
 static void add_row(const struct view_request *request, const struct result *result, bool shows_shape,
-                    struct view *view)
+                    const struct stage_names *metrics, struct view *view)
 {
     struct sheet *sheet = &view->sheet;
-    const cJSON *stages = json_member(result->record, "resident_stages_ms"), *stage;
+    const cJSON *stages = json_member(result->record,
+                                      request->results->workload->steps ? "stages_ms" : "resident_stages_ms"),
+                *stage;
     const struct result *baseline = find_fastest(request, result, true);
     char by_stage[256] = "", of_bound[64], of_baseline[96];
     cJSON_ArrayForEach (stage, stages)
@@ -43,6 +46,7 @@ static void add_row(const struct view_request *request, const struct result *res
                shows_shape ? "" : values_describe_json(json_member(result->record, "params")).text);
     sheet_figure(sheet, resident_ms(result));
     sheet_cell(sheet, "%s", by_stage);
+    metric_cells(metrics, result, sheet);
     sheet_cell(sheet, "%s", rate_describe(resident_rate(result)).text);
     sheet_number(sheet, json_number(result->record, "input_bytes") / resident_ms(result) * 1e-6, 1, "");
     sheet_number(sheet, 100 * resident_share(result), 0, of_bound);
@@ -71,6 +75,8 @@ static void fill(const struct view_request *request, result_filter *is_shown, bo
     sheet_text_column(&view->sheet, "Parameters");
     sheet_number_column(&view->sheet, "Time, ms");
     sheet_text_column(&view->sheet, "By stage");
+    struct stage_names metrics = metric_names(results);
+    metric_columns(&metrics, &view->sheet);
     sheet_number_column(&view->sheet, rate_heading);
     sheet_number_column(&view->sheet, "Input GB/s");
     sheet_number_column(&view->sheet, "Share of ceiling");
@@ -81,7 +87,7 @@ static void fill(const struct view_request *request, result_filter *is_shown, bo
         const struct result *result = results->items[i].is_best ? resident_best(results, i) : NULL;
         if (result && view_shows_device(request, result->device) &&
             view_shows_variant(request, result->name) && (!is_shown || is_shown(request, result)))
-            add_row(request, result, shows_shape, view);
+            add_row(request, result, shows_shape, &metrics, view);
     }
 }
 

@@ -6,7 +6,7 @@ static void collect_stages(const struct view_request *request, const struct ladd
                            const struct result *rung, struct view *view, void *stages)
 {
     (void)request, (void)ladder, (void)view;
-    stage_names_add(stages, rung->record);
+    stage_names_add(stages, json_member(rung->record, "stages_ms"));
 }
 
 static void add_row(const struct view_request *request, const struct ladder *ladder,
@@ -44,7 +44,7 @@ void view_stages(const struct view_request *request, struct view *view)
     sheet_text_column(&view->sheet, "Parameters");
     for (int i = 0; i < stages.count; i++)
         sheet_number_column(&view->sheet, stages.names[i]);
-    sheet_number_column(&view->sheet, "Pipeline");
+    sheet_number_column(&view->sheet, request->results->workload->steps ? "Total" : "Pipeline");
     sheet_number_column(&view->sheet, "Bare copy");
     sheet_number_column(&view->sheet, "Resident");
     sheet_number_column(&view->sheet, "Resident GB/s");

@@ -84,9 +84,9 @@ void view_each_rung(const struct view_request *request, rung_visitor *add_row, s
 cJSON *view_add_row(struct view *view, const char *kind, const struct result *result)
 {
     static const char *const members[] = {
-        "workload",       "variant",        "device", "backend", "shape",       "params",
-        "median_ms",      "stages_ms",      "bound",  "share",   "resident_ms", "resident_stages_ms",
-        "resident_bound", "resident_share", "uid"};
+        "workload",       "variant",        "device",  "backend", "shape",       "params",
+        "median_ms",      "stages_ms",      "bound",   "share",   "resident_ms", "resident_stages_ms",
+        "resident_bound", "resident_share", "metrics", "uid"};
     cJSON *row = cJSON_CreateObject();
     cJSON_AddStringToObject(row, "kind", kind);
     for (size_t i = 0; i < COUNT_OF(members); i++)
@@ -108,6 +108,11 @@ void view_add_remarks(const struct view_request *request, const struct result *r
                         values_get(&result->shape, dimension->name), dimension->name);
     if (pattern[0] && !text_equal(pattern, workload->patterns[0]))
         text_list(remarks, sizeof remarks, pattern);
+    const char *verification = json_text(result->record, "verification");
+    if (text_equal(verification, "unverified") || text_equal(verification, "imported"))
+        text_list(remarks, sizeof remarks, verification);
+    if (text_equal(verification, "partial"))
+        text_list(remarks, sizeof remarks, "partly verified");
     if (result->is_stale) {
         text_list(remarks, sizeof remarks, "stale");
         view_add_footnote(view, "stale: measured with other sources than the variant has now.");

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "harness/base/text.h"
-#include "harness/catalog/variant.h"
+#include "harness/catalog/user_workload.h"
 #include "harness/plan/source.h"
 #include "harness/print/sheet.h"
 #include "harness/space/datum.h"
@@ -21,9 +21,8 @@ static const struct variant *built_in_variant(const cJSON *record)
 /* The winner's pattern, unless that is its workload's usual one. */
 static const char *unusual_pattern(const cJSON *winner)
 {
-    const struct variant *variant = built_in_variant(winner);
     const char *pattern = json_text(winner, "pattern");
-    return variant && !text_equal(pattern, variant->workload->patterns[0]) ? pattern : "";
+    return text_equal(pattern, workload_usual_pattern(json_text(winner, "workload"))) ? "" : pattern;
 }
 
 void winners_prefer_usual_pattern(cJSON *winners)

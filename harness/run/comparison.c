@@ -53,14 +53,15 @@ static bool check_point(struct comparison *comparison, const struct point *point
     return ok;
 }
 
-static bool check_input(struct comparison *comparison, struct point point, struct error *error)
+static bool check_input(struct comparison *comparison, const struct values *shape, const char *pattern,
+                        struct error *error)
 {
     const struct experiment *experiment = comparison->experiment;
     comparison->witness = NULL;
     for (int v = 0; v < experiment->variants.count; v++) {
-        point.variant = experiment->variants.items[v];
-        for (int64_t i = 0; i < experiment->spaces[v].count; i++) {
-            point.params = space_values(&experiment->spaces[v], i);
+        for (int64_t i = 0; i < experiment_space(experiment, v)->count; i++) {
+            struct point point = experiment_point(experiment, v, i, shape);
+            point.pattern = pattern;
             if (!check_point(comparison, &point, &comparison->devices[v], error))
                 return false;
         }
@@ -82,10 +83,7 @@ bool comparison_run(const struct experiment *experiment, bool any_pattern, compa
     for (size_t s = 0; ok && s < experiment->shape_count; s++)
         for (const char *const *pattern = any_pattern ? experiment->workload->patterns : only_pattern;
              ok && *pattern; pattern++)
-            ok = check_input(
-                &comparison,
-                (struct point){.shape = experiment->shapes[s], .pattern = *pattern, .seed = experiment->seed},
-                error);
+            ok = check_input(&comparison, &experiment->shapes[s], *pattern, error);
     worker_stop(&comparison.worker);
     return ok;
 }

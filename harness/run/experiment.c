@@ -11,7 +11,7 @@ enum { SHAPES_MAX = 10000, LIST_MAX = 128 };
 /* Each reader is given its member, or NULL if the file has none, and may narrow `culprit` to a part of it. */
 struct reader {
     struct experiment *experiment;
-    const cJSON *culprit;
+    const cJSON *definition, *culprit;
     struct error *error;
 };
 
@@ -31,9 +31,22 @@ static bool read_any_text(struct reader *reader, const cJSON *item)
     return read_text(reader, item, &unused);
 }
 
+/* For keys that another reader takes. */
+static bool read_nothing(struct reader *reader, const cJSON *item)
+{
+    (void)reader, (void)item;
+    return true;
+}
+
 static bool read_workload(struct reader *reader, const cJSON *item)
 {
     const char *name = NULL;
+    if (steps_are_in(reader->definition)) {
+        struct steps *steps = reader->experiment->steps =
+            steps_load(reader->definition, &reader->culprit, reader->error);
+        reader->experiment->workload = steps ? &steps->user.workload : NULL;
+        return steps != NULL;
+    }
     reader->experiment->workload = read_text(reader, item, &name) ? workload_find(name, reader->error) : NULL;
     return reader->experiment->workload != NULL;
 }
@@ -190,6 +203,14 @@ static bool read_shape(struct reader *reader, const cJSON *item)
     return true;
 }
 
+/* Only `compare` uses these shapes, in place of the others. */
+static bool read_awkward(struct reader *reader, const cJSON *item)
+{
+    bool ok = !item || read_shape(reader, item);
+    reader->experiment->shape_count = 0;
+    return ok;
+}
+
 static bool add_parameter(struct reader *reader, const struct variant *variant,
                           const struct parameter *parameter, const cJSON *given, struct space *space)
 {
@@ -218,15 +239,35 @@ static bool check_parameter(const struct variant_list *variants, const cJSON *me
     bool is_used = false;
     for (int v = 0; v < variants->count; v++) {
         const struct variant *variant = variants->items[v];
-        is_used |= variant_parameter(variant, member->string) != NULL;
-        for (int p = 0; p < variant_parameter_count(variant) && known.count < VALUES_MAX; p++)
-            values_set(&known, variant->parameters[p]->name, 0);
+        const struct space *own = spec_of(variant) ? &spec_of(variant)->space : NULL;
+        for (int p = 0; p < (own ? own->parameter_count : variant_parameter_count(variant)); p++) {
+            const char *name = own ? own->parameters[p].name : variant->parameters[p]->name;
+            is_used |= text_equal(name, member->string);
+            if (known.count < VALUES_MAX)
+                values_set(&known, name, 0);
+        }
     }
     char names[512] = "";
     for (int i = 0; i < known.count; i++)
         text_list(names, sizeof names, known.items[i].name);
     return is_used || FAIL(error, ERROR_INPUT, "unknown parameter \"%s\"; %s%s", member->string,
                            names[0] ? "use one of " : "the variant has none", names);
+}
+
+/* A spec's errors have their own position. */
+static bool narrow_steps(struct reader *reader, const cJSON *params)
+{
+    const struct experiment *experiment = reader->experiment;
+    bool ok = true;
+    for (int v = 0; ok && v < experiment->variants.count; v++) {
+        struct spec *spec = (struct spec *)spec_of(experiment->variants.items[v]);
+        if (!step_narrow(spec, params, experiment->is_sweep, &reader->culprit, reader->error))
+            return false;
+        reader->culprit = NULL;
+        for (size_t s = 0; ok && s < experiment->shape_count; s++)
+            ok = spec_check(spec, &experiment->shapes[s], reader->error);
+    }
+    return ok;
 }
 
 static bool read_params(struct reader *reader, const cJSON *item)
@@ -240,6 +281,8 @@ static bool read_params(struct reader *reader, const cJSON *item)
             return false;
     }
     struct experiment *experiment = reader->experiment;
+    if (experiment->steps)
+        return narrow_steps(reader, item);
     experiment->spaces = allocate((size_t)experiment->variants.count, sizeof(struct space), reader->error);
     bool ok = experiment->spaces != NULL;
     for (int v = 0; ok && v < experiment->variants.count; v++) {
@@ -259,12 +302,16 @@ static const struct {
 } READERS[] = {
     {"description", read_any_text},
     {"table", read_any_text},
+    {"file", read_any_text},
     {"workload", read_workload},
+    {"steps", read_nothing},
+    {"spec", read_nothing},
     {"variants", read_variants},
     {"device", read_device},
     {"pattern", read_pattern},
     {"seed", read_seed},
     {"sweep", read_sweep},
+    {"awkward", read_awkward},
     {"shape", read_shape},
     {"params", read_params},
     {"sample_seconds", read_sample_seconds},
@@ -294,7 +341,11 @@ static bool read_all(struct reader *reader, const cJSON *definition)
     for (reader->culprit = definition->child; reader->culprit; reader->culprit = reader->culprit->next)
         if (!check_key(reader->culprit->string, reader->error))
             return false;
-    if (json_member(definition, "parts"))
+    reader->culprit = json_member(definition, "parts");
+    if (reader->culprit && steps_are_in(definition))
+        return FAIL(reader->error, ERROR_INPUT,
+                    "a ladder cannot have \"parts\"; give each a file of its own");
+    if (reader->culprit)
         return parts_read(reader->experiment, definition, &reader->culprit, reader->error);
     for (size_t i = 0; i < COUNT_OF(READERS); i++) {
         reader->culprit = json_member(definition, READERS[i].key);
@@ -306,7 +357,7 @@ static bool read_all(struct reader *reader, const cJSON *definition)
 
 struct experiment *experiment_create(const cJSON *definition, const cJSON **culprit, struct error *error)
 {
-    struct reader reader = {allocate(1, sizeof(struct experiment), error), definition, error};
+    struct reader reader = {allocate(1, sizeof(struct experiment), error), definition, definition, error};
     struct experiment *experiment = reader.experiment;
     if (experiment && read_all(&reader, definition)) {
         experiment->definition = cJSON_Duplicate(definition, true);
@@ -329,11 +380,42 @@ void experiment_destroy(struct experiment *experiment)
         for (int v = 0; experiment->spaces && v < experiment->variants.count; v++)
             space_release(&experiment->spaces[v]);
         free(experiment->spaces);
+        steps_destroy(experiment->steps);
         for (size_t i = 0; i < experiment->part_count; i++)
             experiment_destroy(experiment->parts[i]);
         free(experiment->parts);
     }
     free(experiment);
+}
+
+const struct space *experiment_space(const struct experiment *experiment, int v)
+{
+    return experiment->steps ? &spec_of(experiment->variants.items[v])->space : &experiment->spaces[v];
+}
+
+struct point experiment_point(const struct experiment *experiment, int v, int64_t index,
+                              const struct values *shape)
+{
+    struct point point = {
+        .variant = experiment->variants.items[v], .pattern = experiment->pattern, .seed = experiment->seed};
+    if (experiment->steps) {
+        int levels[VALUES_MAX];
+        space_levels(experiment_space(experiment, v), index, levels);
+        point = spec_point(spec_of(point.variant), levels, point.seed);
+    } else {
+        point.params = space_values(&experiment->spaces[v], index);
+    }
+    point.shape = *shape;
+    return point;
+}
+
+bool experiment_read_point(const struct experiment *experiment, const cJSON *record, struct point *point,
+                           struct error *error)
+{
+    if (!experiment->steps)
+        return point_from_json(point, record, error);
+    const struct variant *variant = variant_find(experiment->workload, json_text(record, "variant"), error);
+    return variant && step_point(spec_of(variant), record, point, error);
 }
 
 int64_t experiment_point_count(const struct experiment *experiment)
@@ -342,6 +424,6 @@ int64_t experiment_point_count(const struct experiment *experiment)
     for (size_t i = 0; i < experiment->part_count; i++)
         count += experiment_point_count(experiment->parts[i]);
     for (int v = 0; experiment->part_count == 0 && v < experiment->variants.count; v++)
-        count += experiment->spaces[v].count * (int64_t)experiment->shape_count;
+        count += experiment_space(experiment, v)->count * (int64_t)experiment->shape_count;
     return count;
 }

@@ -1,6 +1,7 @@
 #include "harness/run/leaders.h"
 
 #include "harness/base/text.h"
+#include "harness/store/latest.h"
 #include "harness/store/runs.h"
 #include "harness/store/status.h"
 
@@ -40,6 +41,16 @@ static const cJSON *common_shape(const struct variant_list *variants, const cJSO
     return json_member(common ? common : largest, "shape");
 }
 
+/* A point that was wrong when it was checked again has a later record. */
+static bool was_retracted(const cJSON *record)
+{
+    for (const cJSON *later = record->next; later; later = later->next)
+        if (status_of(later) != STATUS_OK && records_share_group(later, record) &&
+            records_agree_on(later, record, "params"))
+            return true;
+    return false;
+}
+
 static bool may_join(const struct leaders *leaders, const cJSON *record)
 {
     for (int i = 0; i < leaders->count; i++) {
@@ -59,7 +70,7 @@ static struct leaders find_leaders(const struct variant *variant, const cJSON *r
         const cJSON *next = NULL, *record;
         cJSON_ArrayForEach (record, records)
             if (is_timed_at(record, variant, shape) && may_join(&leaders, record) &&
-                (!next || json_number(record, "rate") > json_number(next, "rate")))
+                (!next || json_number(record, "rate") > json_number(next, "rate")) && !was_retracted(record))
                 next = record;
         if (!next)
             break;
@@ -77,7 +88,7 @@ static bool meet(const struct experiment *experiment, const struct leaders *lead
     for (int i = 0; i < leaders->count; i++) {
         struct point point;
         struct device_info device;
-        if (!point_from_json(&point, leaders->records[i], error) ||
+        if (!experiment_read_point(experiment, leaders->records[i], &point, error) ||
             !device_find(experiment->device_id, point.variant->backends, &device, error))
             return false;
         if (!text_equal(device.name, json_text(leaders->records[i], "device")))

@@ -1,5 +1,6 @@
 #include "harness/run/origin.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "harness/base/embedded.h"
@@ -39,20 +40,38 @@ void commit_to_json(const struct commit *commit, cJSON *record)
     json_set(record, "git_dirty", cJSON_CreateBool(commit->is_dirty));
 }
 
-void origin_describe(const struct variant_list *variants, cJSON *run)
+/* A file too large to read at each start goes by its size and date. */
+static cJSON *describe_data(const struct spec *spec)
 {
-    char directory[PATH_MAX];
-    if (!spec_of(variants->items[0]))
-        return;
-    if (getcwd(directory, sizeof directory))
-        cJSON_AddStringToObject(run, "directory", directory);
-    cJSON_AddStringToObject(run, "harness_commit", build_git_commit);
-    cJSON *specs = cJSON_AddArrayToObject(run, "specs");
-    for (int v = 0; v < variants->count; v++) {
-        const struct spec *spec = spec_of(variants->items[v]);
-        cJSON *entry = cJSON_CreateObject();
-        cJSON_AddStringToObject(entry, "variant", spec->variant.name);
-        cJSON_AddStringToObject(entry, "path", spec->path);
-        cJSON_AddItemToArray(specs, entry);
+    enum { HASHED_BYTES_MAX = 64 << 20 };
+    cJSON *data = cJSON_CreateObject();
+    const cJSON *file;
+    cJSON_ArrayForEach (file, spec->data_files) {
+        size_t size_bytes;
+        struct error too_large;
+        char *bytes = file_read(path_join(path_folder(spec->path).text, file->string).text, HASHED_BYTES_MAX,
+                                &size_bytes, &too_large);
+        cJSON_AddStringToObject(data, file->string,
+                                bytes ? digest_of(bytes, size_bytes).text : file->valuestring);
+        free(bytes);
     }
+    return data;
+}
+
+void origin_describe(const struct variant *variant, cJSON *run)
+{
+    const struct spec *spec = spec_of(variant);
+    char directory[PATH_MAX];
+    if (!spec)
+        return;
+    if (!json_member(run, "specs")) {
+        cJSON_AddStringToObject(run, "directory", getcwd(directory, sizeof directory) ? directory : "");
+        cJSON_AddStringToObject(run, "harness_commit", build_git_commit);
+        cJSON_AddArrayToObject(run, "specs");
+    }
+    cJSON *entry = cJSON_CreateObject();
+    cJSON_AddStringToObject(entry, "variant", variant->name);
+    cJSON_AddStringToObject(entry, "path", spec->path);
+    json_set(entry, "data", describe_data(spec));
+    cJSON_AddItemToArray(json_member(run, "specs"), entry);
 }

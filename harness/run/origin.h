@@ -14,6 +14,6 @@ struct commit origin_commit(const struct variant *variant);
 void commit_to_json(const struct commit *commit, cJSON *record);
 
 /* For users' kernels, adds to a run's record what it takes to find their files again: "directory", which its
- * paths start from, and "specs", a list with each one's "variant", "path" and "data". It adds
- * "harness_commit" too. */
-void origin_describe(const struct variant_list *variants, cJSON *run);
+ * paths start from, and "specs", a list with each one's "variant", "path" and "data" (a hash for each data
+ * file). It adds "harness_commit" too. */
+void origin_describe(const struct variant *variant, cJSON *run);

@@ -85,6 +85,9 @@ static bool find_fingerprint(const struct recorder_settings *settings, struct di
         const char *parts[] = {sources.text, device->id, device->name, device->driver,
                                compiler_describe(settings->variants->items[i], device)};
         cJSON_AddItemToArray(identity, cJSON_CreateStringArray(parts, COUNT_OF(parts)));
+        const struct spec *spec = spec_of(settings->variants->items[i]);
+        if (spec && spec->data_hash.text[0])
+            cJSON_AddItemToArray(identity, cJSON_CreateString(spec->data_hash.text));
     }
     return digest_json(identity, fingerprint, error);
 }
@@ -108,10 +111,11 @@ static bool begin(struct recorder *recorder, struct error *error)
     cJSON *run = run_describe(settings->command, settings->definition, &settings->labels);
     cJSON_AddStringToObject(run, "fingerprint", fingerprint.text);
     struct commit commit = recorder->commits[0];
-    for (int i = 1; i < settings->variants->count; i++)
+    for (int i = 0; i < settings->variants->count; i++) {
         commit.is_dirty |= recorder->commits[i].is_dirty;
+        origin_describe(settings->variants->items[i], run);
+    }
     commit_to_json(&commit, run);
-    origin_describe(settings->variants, run);
     bool ok = run_begin(&recorder->run, recorder->store, run, !settings->is_fresh, error);
     cJSON_Delete(run);
     recorder->records = cJSON_CreateArray();

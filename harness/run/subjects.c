@@ -8,8 +8,9 @@ bool subject_from_experiment(struct subject *subject, const struct experiment *e
                              struct error *error)
 {
     if (experiment->variants.count != 1 || experiment->shape_count != 1)
-        return FAIL(error, ERROR_INPUT,
-                    "a search takes one variant at one shape; use `harness run` for several");
+        return FAIL(
+            error, ERROR_INPUT,
+            "a search takes one variant at one shape; name them, or use `harness run --sweep` for several");
     const struct variant *variant = experiment->variants.items[0];
     cJSON *definition = cJSON_Duplicate(experiment->definition, true);
     cJSON *params = json_member(definition, "params") ? json_member(definition, "params")
@@ -17,10 +18,13 @@ bool subject_from_experiment(struct subject *subject, const struct experiment *e
     for (int p = 0; p < variant_parameter_count(variant); p++)
         if (!json_member(params, variant->parameters[p]->name))
             cJSON_AddStringToObject(params, variant->parameters[p]->name, "all");
-    *subject = (struct subject){.variants = experiment->variants,
-                                .seed = experiment->seed,
+    if (experiment->steps)
+        json_set(definition, "sweep", cJSON_CreateTrue());
+    *subject = (struct subject){.seed = experiment->seed,
                                 .experiment = experiment_create(definition, &(const cJSON *){0}, error)};
     cJSON_Delete(definition);
+    if (subject->experiment)
+        subject->variants = subject->experiment->variants;
     return subject->experiment != NULL;
 }
 
@@ -29,9 +33,7 @@ static struct point point_at(const void *context, int64_t index)
     const struct subject *subject = context;
     const struct experiment *experiment = subject->experiment;
     if (experiment)
-        return (struct point){
-            subject->variants.items[0], experiment->shapes[0], space_values(experiment->spaces, index),
-            experiment->pattern,        subject->seed,         NULL};
+        return experiment_point(experiment, 0, index, experiment->shapes);
     int levels[VALUES_MAX];
     space_levels(&subject->spec->space, index, levels);
     return spec_point(subject->spec, levels, subject->seed);
@@ -40,7 +42,7 @@ static struct point point_at(const void *context, int64_t index)
 void subject_apply(const struct subject *subject, struct tuning *tuning)
 {
     tuning->recorder.variants = &subject->variants;
-    tuning->space = subject->spec ? &subject->spec->space : subject->experiment->spaces;
+    tuning->space = subject->spec ? &subject->spec->space : experiment_space(subject->experiment, 0);
     tuning->point_at = point_at;
     tuning->context = subject;
 }

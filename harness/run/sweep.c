@@ -11,16 +11,11 @@ static struct point point_at(const void *context, int64_t index)
         if (index < experiment_point_count(experiment->parts[i]))
             return point_at(experiment->parts[i], index);
     int64_t points_a_shape = experiment_point_count(experiment) / (int64_t)experiment->shape_count;
-    struct point point = {.shape = experiment->shapes[index / points_a_shape],
-                          .pattern = experiment->pattern,
-                          .seed = experiment->seed};
-    index %= points_a_shape;
+    const struct values *shape = &experiment->shapes[index / points_a_shape];
     int v = 0;
-    while (index >= experiment->spaces[v].count)
-        index -= experiment->spaces[v++].count;
-    point.variant = experiment->variants.items[v];
-    point.params = space_values(&experiment->spaces[v], index);
-    return point;
+    for (index %= points_a_shape; index >= experiment_space(experiment, v)->count; v++)
+        index -= experiment_space(experiment, v)->count;
+    return experiment_point(experiment, v, index, shape);
 }
 
 static bool check_sizes(const struct experiment *experiment, struct error *error)

@@ -308,6 +308,16 @@ static int level_from_text(const struct space_parameter *parameter, const char *
     return level >= 0 ? level : space_level_of(parameter, (struct datum){.kind = DATUM_TEXT, .text = text});
 }
 
+void space_keep(struct space *space, int p, const bool *is_kept)
+{
+    const struct space_parameter *parameter = &space->parameters[p];
+    int64_t kept = 0;
+    for (int64_t i = 0; i < space->count; i++)
+        if (is_kept[space->codes[i] / parameter->stride % (uint64_t)parameter->count])
+            space->codes[kept++] = space->codes[i];
+    space->count = kept;
+}
+
 bool space_restrict(struct space *space, const char *name, const char *list, struct error *error)
 {
     int p = space_parameter_named(space, name);
@@ -325,11 +335,8 @@ bool space_restrict(struct space *space, const char *name, const char *list, str
         if (ok)
             is_kept[level] = true;
     }
-    int64_t kept = 0;
-    for (int64_t i = 0; ok && i < space->count; i++)
-        if (is_kept[space->codes[i] / parameter->stride % (uint64_t)parameter->count])
-            space->codes[kept++] = space->codes[i];
-    space->count = ok ? kept : space->count;
+    if (ok)
+        space_keep(space, p, is_kept);
     free(is_kept);
     return ok;
 }

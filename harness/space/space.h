@@ -51,6 +51,9 @@ int space_parameter_named(const struct space *space, const char *name);
 /* Drops the points at which a parameter is not one of `list`, which has commas between its values. */
 bool space_restrict(struct space *space, const char *name, const char *list, struct error *error);
 
+/* The same for the parameter at place `p`, with a mark for each of its levels. */
+void space_keep(struct space *space, int p, const bool *is_kept);
+
 /* The level of a value, or -1. */
 int space_level_of(const struct space_parameter *parameter, struct datum value);
 

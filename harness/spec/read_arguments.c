@@ -87,6 +87,9 @@ static bool read_argument(struct reader *reader, const cJSON *object, struct spe
     json_to_integer(json_member(object, "TypeSize"), &custom_bytes);
     if (!element_type_find(type->valuestring, custom_bytes, &argument->type, reader->error))
         return blame(reader, type);
+    if (memory == MEMORY_LOCAL && reader->spec->tuned.backend == (BACKEND_CUDA | BACKEND_OPENCL))
+        return REJECT(reader, object,
+                      "CUDA and OpenCL pass local memory differently; declare it in the kernel");
     if (memory == MEMORY_LOCAL && reader->spec->tuned.backend == BACKEND_CPU)
         return REJECT(reader, object, "a C function has no Local memory; make %s a Vector", argument->name);
     if (memory == MEMORY_VECTOR || memory == MEMORY_SYMBOL)

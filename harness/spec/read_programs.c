@@ -201,6 +201,16 @@ bool read_language(struct reader *reader, const cJSON *object, enum presence pre
 {
     static const enum backend backends[] = {BACKEND_OPENCL, BACKEND_CUDA, BACKEND_CPU};
     int choice = -1;
+    const cJSON *list = json_member(object, "Language");
+    if (cJSON_IsArray(list)) {
+        const char *first = cJSON_GetStringValue(list->child),
+                   *second = cJSON_GetStringValue(cJSON_GetArrayItem(list, 1));
+        bool is_cuda_first = text_equal(first, "CUDA");
+        *backend = BACKEND_CUDA | BACKEND_OPENCL;
+        return (cJSON_GetArraySize(list) == 2 && text_equal(is_cuda_first ? first : second, "CUDA") &&
+                text_equal(is_cuda_first ? second : first, "OpenCL")) ||
+               REJECT(reader, list, "a list of languages must be [\"CUDA\", \"OpenCL\"]");
+    }
     if (!read_choice(reader, object, "Language", WORDS("OpenCL", "CUDA", "C"), presence, &choice))
         return false;
     *backend = choice < 0 ? reader->spec->tuned.backend : backends[choice];

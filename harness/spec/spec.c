@@ -32,7 +32,8 @@ static void spell_params(const struct variant *variant, const struct values *par
 
 struct point spec_point(const struct spec *spec, const int levels[VALUES_MAX], uint64_t seed)
 {
-    struct point point = {.variant = &spec->variant, .shape = spec->shape, .pattern = "spec", .seed = seed};
+    struct point point = {
+        .variant = &spec->variant, .shape = spec->shape, .pattern = SPEC_PATTERN, .seed = seed};
     for (int p = 0; p < spec->space.parameter_count; p++)
         values_set(&point.params, spec->space.parameters[p].name, levels[p]);
     return point;

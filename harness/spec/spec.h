@@ -7,11 +7,10 @@
 #include <limits.h>
 
 #include "harness/base/digest.h"
+#include "harness/catalog/user_workload.h"
 #include "harness/plan/plan.h"
 #include "harness/space/space.h"
 #include "harness/spec/fill.h"
-
-#define USER_WORKLOAD "user"
 
 enum { SPEC_OPTIONS_MAX = 64, LAUNCHES_MAX = PLAN_KERNELS_MAX, METRICS_MAX = 16 };
 

@@ -27,10 +27,11 @@ void query_bind_json(sqlite3_stmt *query, const char *name, cJSON *item)
 sqlite3_stmt *filter_prepare(struct store *store, const struct filter *filter, const char *sql,
                              struct error *error)
 {
-    const char *const texts[][2] = {
-        {":workload", filter->workload}, {":variants", filter->variants}, {":device", filter->device},
-        {":backend", filter->backend},   {":tag", filter->tag},           {":commit", filter->commit},
-        {":since", filter->since},       {":until", filter->until},       {":pattern", filter->pattern}};
+    const char *const texts[][2] = {{":workload", filter->workload}, {":variants", filter->variants},
+                                    {":device", filter->device},     {":backend", filter->backend},
+                                    {":tag", filter->tag},           {":commit", filter->commit},
+                                    {":since", filter->since},       {":until", filter->until},
+                                    {":pattern", filter->pattern},   {":run", filter->run}};
     sqlite3_stmt *query = store_prepare(store, sql, NULL, error);
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         query_bind_text(query, texts[i][0], texts[i][1]);

@@ -10,8 +10,8 @@ struct filter {
     char variants[1024]; /* names with commas between */
     char device[160];    /* part of its name */
     const char *backend;
-    struct values shape; /* some dimensions */
-    const char *pattern; /* for store/latest.h only */
+    struct values shape;       /* some dimensions */
+    const char *pattern, *run; /* for store/latest.h only */
     const char *tag;
     const char *commit;        /* its beginning */
     const char *since, *until; /* the beginning of a time as the log writes it; both are included */

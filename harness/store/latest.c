@@ -1,6 +1,7 @@
 #include "harness/store/latest.h"
 
-#define MEASUREMENT_MATCHES SERIES_MATCHES "AND (:pattern = '' OR pattern = :pattern) "
+#define MEASUREMENT_MATCHES \
+    SERIES_MATCHES "AND (:pattern = '' OR pattern = :pattern) AND (:run = '' OR run = :run) "
 #define GROUP "workload, variant, device, backend, shape, pattern"
 
 bool measurements_visit(struct store *store, const struct filter *filter, record_visitor *const *passes,

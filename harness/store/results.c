@@ -14,10 +14,20 @@ struct catalog {
     struct digest hashes[VARIANTS_MAX];
 };
 
-/* False for a shape that this build does not understand. */
+static int count_dimensions(const struct workload *workload)
+{
+    int count = 0;
+    while (workload->dimensions[count].name)
+        count++;
+    return count;
+}
+
+/* False for a shape that this build does not understand. A user's has no sizes to assume. */
 static bool read_shape(const struct workload *workload, const cJSON *object, struct values *shape)
 {
     struct error ignored;
+    if (workload->steps && cJSON_GetArraySize(object) != count_dimensions(workload))
+        return false;
     return workload_read_shape(workload, object, shape, &ignored);
 }
 
@@ -165,7 +175,7 @@ static struct results *load(const char *db_path, enum store_access access, const
 {
     struct catalog catalog = {.variants = variants_of(workload)};
     for (int i = 0; i < catalog.variants.count; i++)
-        catalog.hashes[i] = source_hash(catalog.variants.items[i]->file);
+        catalog.hashes[i] = variant_hash(catalog.variants.items[i]);
     struct store *store = store_open(db_path, access, error);
     struct results *results = store ? allocate(1, sizeof *results, error) : NULL;
     if (results)
@@ -195,6 +205,7 @@ void results_destroy(struct results *results)
     if (results) {
         free(results->items);
         cJSON_Delete(results->records);
+        logged_ladder_destroy(results->logged);
     }
     free(results);
 }
@@ -225,7 +236,12 @@ size_t results_device_end(const struct results *results, size_t first)
 static int compare_rungs(const void *first, const void *second)
 {
     const struct result *const *a = first, *const *b = second;
-    return variant_name_order((*a)->name, (*b)->name);
+    const struct variant *const *step =
+        (*a)->variant && (*b)->variant ? (*a)->variant->workload->steps : NULL;
+    while (step && *step != (*a)->variant && *step != (*b)->variant)
+        step++;
+    return step ? (*step == (*b)->variant) - (*step == (*a)->variant)
+                : variant_name_order((*a)->name, (*b)->name);
 }
 
 struct ladder results_ladder(const struct results *results, const char *device, const struct values *shape)

@@ -5,7 +5,7 @@
  * latest. Likewise the workload's usual pattern of input hides the others. */
 #pragma once
 
-#include "harness/catalog/variant.h"
+#include "harness/store/ladders.h"
 
 struct result {
     const cJSON *record;
@@ -24,6 +24,7 @@ struct results {
     size_t count;
     struct result *items;
     cJSON *records;
+    struct logged_ladder *logged; /* a user's workload that a caller has handed over, or NULL */
 };
 
 /* It prints nothing, and leaves a log of an older version as it is. */

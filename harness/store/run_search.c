@@ -141,13 +141,14 @@ cJSON *runs_find(struct store *store, const char *name, struct error *error)
 static bool add_live_sides(struct store *store, const char *uid, cJSON *rows, struct error *error)
 {
     cJSON *runs = records_query(store, "run", "SELECT outcome FROM runs WHERE uid = ?1", TEXTS(uid), error);
-    const cJSON *outcome = cJSON_GetArrayItem(json_member(cJSON_GetArrayItem(runs, 0), "outcome"), 0);
-    for (const char *const *side = TEXTS("a", "b"); text_equal(json_text(outcome, "basis"), "live") && *side;
-         side++) {
-        cJSON *row = cJSON_Duplicate(json_member(outcome, *side), true);
-        json_set(row, "kind", cJSON_CreateString("provenance"));
-        cJSON_AddItemToArray(rows, row);
-    }
+    const cJSON *pair;
+    cJSON_ArrayForEach (pair, json_member(cJSON_GetArrayItem(runs, 0), "outcome"))
+        for (const char *const *side = TEXTS("a", "b"); text_equal(json_text(pair, "basis"), "live") && *side;
+             side++) {
+            cJSON *row = cJSON_Duplicate(json_member(pair, *side), true);
+            json_set(row, "kind", cJSON_CreateString("provenance"));
+            cJSON_AddItemToArray(rows, row);
+        }
     bool ok = runs != NULL;
     cJSON_Delete(runs);
     return ok;

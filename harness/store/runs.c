@@ -23,6 +23,15 @@ cJSON *run_describe(const cJSON *command, const cJSON *experiment, const struct 
     return record;
 }
 
+const cJSON *run_spec(const cJSON *run, const char *variant)
+{
+    const cJSON *spec;
+    cJSON_ArrayForEach (spec, json_member(run, "specs"))
+        if (text_equal(json_text(spec, "variant"), variant))
+            break;
+    return spec;
+}
+
 /* Each run locks one byte of a file beside the log; the system frees it however the process ends.
  * False only if a live process holds it: without working locks, runs still resume. */
 static bool try_lock(struct run *run)

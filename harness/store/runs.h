@@ -12,6 +12,9 @@ struct run_labels {
 /* A record for run_begin. */
 cJSON *run_describe(const cJSON *command, const cJSON *experiment, const struct run_labels *labels);
 
+/* The member of a run's "specs" (run/origin.h) for a variant, or NULL. */
+const cJSON *run_spec(const cJSON *run, const char *variant);
+
 struct run {
     struct store *store;
     struct digest uid;

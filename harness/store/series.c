@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "harness/catalog/user_workload.h"
 #include "harness/plan/source.h"
 #include "harness/store/records.h"
 
@@ -77,9 +78,7 @@ cJSON *series_workloads(struct store *store, const struct filter *filter, struct
 static cJSON *ask_of_points(struct store *store, const cJSON *series, const char *const sql[2],
                             const char *kind, const char *source_hash, struct error *error)
 {
-    struct error unknown;
-    const struct workload *workload = workload_find(json_text(series, "workload"), &unknown);
-    const char *pattern = workload ? workload->patterns[0] : "";
+    const char *pattern = workload_usual_pattern(json_text(series, "workload"));
     int64_t id = (int64_t)json_number(series, "series");
     sqlite3_stmt *query =
         store_keep(store,

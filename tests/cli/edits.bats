@@ -37,3 +37,22 @@ commit() {
     refuses 2 'run `make`' harness compare v0.4
     exits 0 harness --variant reference "${SMALL[@]}"
 }
+
+@test "two runs of a built-in kernel are timed again from their logged texts, and can be written back" {
+    checkout
+    cp "$KERNEL" built.cu
+    sed -i -E '0,/^\{$/s//{\n    for (volatile int spin = 0; spin < 20000; spin++) {}/' "$KERNEL"
+    exits 0 harness "${POINT[@]}" --tag spinning
+    cp "$KERNEL" spinning.cu
+    echo '#error neither run had this' >"$KERNEL"
+    exits 0 harness diff --live built spinning --device opencl:0 --sample-seconds 0.5 --json
+    holds '.[0] | .verdict == "slower" and .a.source_hash != .b.source_hash and .b.git_dirty'
+    holds '.[-1].sources[0].diff | contains("+    for (volatile int spin")'
+    for tag in built spinning; do
+        exits 0 harness show $tag -o $tag
+        cmp $tag.cu "$tag/${KERNEL#tree/}"
+    done
+    refuses 2 'is there already, and differs' harness show built -o spinning
+    sqlite3 log.db "UPDATE source_files SET text = text || ' ' WHERE text LIKE '%const struct variant %'"
+    refuses 2 'only kernel files can be swapped' harness diff --live built spinning
+}

@@ -84,10 +84,6 @@ row() {
     done
 }
 
-@test "a table of users' kernels points to the commands that show them" {
-    refuses 2 'use best, explain' harness table --workload user
-}
-
 @test "on a slow device no figure reads as zero, and far lines do not flatten the history" {
     row v0.1 128 45000 450 1 '.resident_ms = 400 | .input_bytes = 8640000' | harness import -
     exits 0 harness table

@@ -1,4 +1,5 @@
 #include <inttypes.h>
+#include <math.h>
 
 #include "harness/base/text.h"
 #include "harness/cli/flags.h"
@@ -12,7 +13,7 @@ struct display {
     struct progress progress;
     struct tally tally;
     struct score {
-        int64_t right, unsupported, failed;
+        int64_t right, unchecked, unsupported, failed;
         char device[160], reason[256];
     } scores[VARIANTS_MAX];
 };
@@ -24,7 +25,8 @@ static bool show(const cJSON *record, void *context, struct error *error)
     struct score *score = display->scores;
     while (!text_equal(display->variants->items[score - display->scores]->name, json_text(record, "variant")))
         score++;
-    ++*(status == STATUS_OK            ? &score->right
+    ++*(status == STATUS_OK ? (text_equal(json_text(record, "verification"), "unverified") ? &score->unchecked
+                                                                                           : &score->right)
         : status == STATUS_UNSUPPORTED ? &score->unsupported
                                        : &score->failed);
     text_copy(score->device, sizeof score->device, json_text(record, "device"));
@@ -50,6 +52,7 @@ static bool print_scores(const struct display *display, struct error *error)
     sheet_text_column(&sheet, "Variant");
     sheet_text_column(&sheet, "Device");
     sheet_number_column(&sheet, "Right");
+    sheet_number_column(&sheet, "No reference");
     sheet_number_column(&sheet, "Failed");
     sheet_number_column(&sheet, "Unsupported");
     sheet_text_column(&sheet, "Why it ran no case");
@@ -58,31 +61,49 @@ static bool print_scores(const struct display *display, struct error *error)
         sheet_cell(&sheet, "%s", display->variants->items[v]->name);
         sheet_cell(&sheet, "%s", score->device);
         sheet_cell(&sheet, "%" PRId64, score->right);
+        sheet_number(&sheet, score->unchecked ? (double)score->unchecked : NAN, 0, "");
         sheet_cell(&sheet, "%" PRId64, score->failed);
         sheet_cell(&sheet, "%" PRId64, score->unsupported);
-        sheet_cell(&sheet, "%s", score->right + score->failed ? "" : score->reason);
+        sheet_cell(&sheet, "%s", score->right + score->unchecked + score->failed ? "" : score->reason);
     }
     return sheet_finish(&sheet, stdout, error);
 }
 
+/* Without sizes on the command line: the file's awkward shapes, or its own, or the workload's awkward ones.
+ */
+static bool choose_shapes(const struct invocation *invocation, cJSON *definition, struct error *error)
+{
+    for (int i = 0; i < invocation->option_count; i++)
+        if (invocation->options[i].is_dimension)
+            return true;
+    json_set(definition, "shape",
+             cJSON_Duplicate(
+                 json_member(definition, json_member(definition, "awkward") ? "awkward" : "shape"), true));
+    if (json_member(definition, "shape") || steps_are_in(definition))
+        return true;
+    const struct workload *workload =
+        workload_find(cJSON_GetStringValue(json_member(definition, "workload")), error);
+    cJSON *shapes = cJSON_AddArrayToObject(definition, "shape");
+    for (const char *const *shape = workload ? workload->awkward : NULL; shape && *shape; shape++)
+        cJSON_AddItemToArray(shapes, cJSON_Parse(*shape));
+    return workload != NULL;
+}
+
 static struct experiment *define(const struct invocation *invocation, struct error *error)
 {
-    cJSON *definition = cJSON_CreateObject();
-    const struct workload *workload = flags_apply(invocation, definition, error)
-                                          ? workload_find(option_text(invocation, "workload"), error)
-                                          : NULL;
-    if (invocation->operand_count > 0 && !json_member(definition, "variants"))
-        cJSON_AddArrayToObject(definition, "variants");
-    for (int i = 0; i < invocation->operand_count; i++)
+    bool has_file = invocation->operand_count > 0 && text_ends_with(invocation->operands[0], ".json");
+    cJSON *definition = flags_definition(invocation, has_file ? invocation->operands[0] : NULL, error);
+    if (invocation->operand_count > has_file && !option_is_given(invocation, "variant") && definition)
+        json_set(definition, "variants", cJSON_CreateArray());
+    for (int i = has_file; definition && i < invocation->operand_count; i++)
         cJSON_AddItemToArray(json_member(definition, "variants"),
                              cJSON_CreateString(invocation->operands[i]));
-    if (workload && !json_member(definition, "shape")) {
-        cJSON *shapes = cJSON_AddArrayToObject(definition, "shape");
-        for (const char *const *shape = workload->awkward; *shape; shape++)
-            cJSON_AddItemToArray(shapes, cJSON_Parse(*shape));
-    }
     const cJSON *culprit;
-    struct experiment *experiment = workload ? experiment_create(definition, &culprit, error) : NULL;
+    bool ok = definition &&
+              (!json_member(definition, "parts") ||
+               FAIL(error, ERROR_INPUT, "that experiment has parts; compare one --workload at a time")) &&
+              choose_shapes(invocation, definition, error);
+    struct experiment *experiment = ok ? experiment_create(definition, &culprit, error) : NULL;
     cJSON_Delete(definition);
     return experiment;
 }
@@ -118,7 +139,7 @@ static const struct option options[] = {
 const struct command compare_command = {
     .name = "compare",
     .summary = "Check variants against the reference and each other, on awkward shapes or a given one",
-    .operands = "[VARIANT...]",
+    .operands = "[LADDER.json] [VARIANT...]",
     .max_operands = ANY_NUMBER,
     .options = options,
     .takes_shape = true,

@@ -53,6 +53,8 @@ static bool prepare_command(struct repeat *rerun, struct error *error)
     if (!command_has_option(command, "fresh") && !option_is_given(&rerun->repeated, "live"))
         return FAIL(error, ERROR_INPUT, "that run's command, %s, does not measure; it cannot be repeated",
                     command->name);
+    if (!rerun_enter(&rerun->logged, error))
+        return false;
     struct run_labels labels = flags_labels(invocation);
     add_word(rerun, "--db");
     add_word(rerun, rerun->logged.store->path);
@@ -95,22 +97,30 @@ static bool prepare(struct repeat *rerun, struct error *error)
                                                                 : prepare_command(rerun, error);
 }
 
-/* Takes `now`. NULL is a failure that has set the error. */
+/* Takes `now`, a record of run/rerun.h. NULL is a failure that has set the error. */
 static bool print_changes(const struct repeat *rerun, cJSON *now, struct error *error)
 {
-    cJSON *changes = now ? changes_between(rerun->logged.store, rerun->logged.provenance, now, error) : NULL;
+    cJSON *changes = now ? changes_between(rerun->logged.store, rerun->logged.provenance,
+                                           json_member(now, "provenance"), error)
+                         : NULL;
+    if (changes)
+        changes_add_data(rerun->logged.run, now, changes);
     bool is_json = option_is_given(rerun->invocation, "json"),
          ok = changes && (!is_json || print_json_lines(changes, error));
     if (ok && !is_json) {
-        printf(changes->child
-                   ? "Since run %s, these differ:\n"
-                   : "Since run %s, nothing differs in source, device, driver, compiler, flags or commit.\n",
+        printf(changes->child ? "Since run %s, these differ:\n"
+                              : "Since run %s, nothing differs in source, data, device, driver, compiler, "
+                                "flags or commit.\n",
                short_uid(json_text(rerun->logged.run, "uid")).text);
         const cJSON *change;
         cJSON_ArrayForEach (change, changes) {
             char label[256], text[1024];
             text_format(label, sizeof label, "- %s%s%s", json_text(change, "what"),
-                        json_member(change, "variant") ? " of " : "", json_text(change, "variant"));
+                        json_member(change, "variant") ? " of "
+                        : json_member(change, "path")  ? " in "
+                                                       : "",
+                        json_text(change, json_member(change, "path") ? "path" : "variant"));
+            text_flatten(label);
             text_format(text, sizeof text, "was \"%s\", is \"%s\"", json_text(change, "then"),
                         json_text(change, "now"));
             print_field(label, text);
@@ -135,7 +145,7 @@ static bool compare_with(const struct repeat *rerun, const char *uid, struct err
     bool has_times = json_number(json_member(rerun->logged.run, "totals"), "ok") > 0;
     const char *gap = display.is_json ? "" : "\n";
     fputs(gap, stdout);
-    bool ok = print_changes(rerun, runs_provenance(rerun->logged.store, uid, error), error);
+    bool ok = print_changes(rerun, rerun_read_repeat(&rerun->logged, uid, error), error);
     if (ok && has_times) {
         fputs(gap, stdout);
         ok = diff_run(rerun->logged.store, &request, diff_display_row, &display, error);

@@ -6,6 +6,7 @@
 #include "harness/cli/tally.h"
 #include "harness/report/cells.h"
 #include "harness/report/run_sheets.h"
+#include "harness/run/logged_sources.h"
 #include "harness/store/ratio.h"
 #include "harness/store/records.h"
 #include "harness/store/run_search.h"
@@ -21,6 +22,7 @@ static void print_heading(const cJSON *run)
     print_field("Tag", json_text(run, "tag"));
     print_field("Note", json_text(run, "note"));
     print_field("Command", command);
+    print_field("Directory", json_text(run, "directory"));
     print_field("Experiment", experiment);
     print_field("Rerun of", json_text(run, "rerun_of"));
     print_field("Started", json_text(run, "started_at"));
@@ -146,7 +148,10 @@ static bool show(const struct invocation *invocation, struct error *error)
     cJSON *run = store ? runs_find(store, invocation->operands[0], error) : NULL;
     cJSON *provenance = run ? runs_provenance(store, json_text(run, "uid"), error) : NULL;
     bool ok = provenance != NULL;
-    if (ok && option_is_given(invocation, "sources"))
+    if (ok && option_is_given(invocation, "output"))
+        ok = logged_sources_write(store, run, provenance, option_text(invocation, "output"),
+                                  is_json ? NULL : stdout, &(struct path){""}, error);
+    else if (ok && option_is_given(invocation, "sources"))
         ok = print_sources(store, provenance, is_json, error);
     else if (ok && is_json)
         ok = json_print_line(stdout, run, error) &&
@@ -167,6 +172,7 @@ const struct command show_command = {
     .max_operands = 1,
     .options =
         (const struct option[]){{"sources", NULL, "print the source files that it was measured with", 0},
+                                {"output", "DIRECTORY", "write those files there, and replace none", 'o'},
                                 OPTION_DB,
                                 OPTION_JSON,
                                 {0}},

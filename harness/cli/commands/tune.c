@@ -1,6 +1,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "harness/base/ranks.h"
 #include "harness/base/text.h"
@@ -52,7 +53,8 @@ static bool narrow(const struct invocation *invocation, struct space *space, str
     for (int i = 0; i < invocation->option_count; i++) {
         const struct given_option *option = &invocation->options[i];
         char name[VALUE_NAME_BYTES];
-        if (option->is_dimension || text_equal(option->name, "variant") ||
+        bool is_size = space && text_starts_with(option->name, "size_");
+        if ((option->is_dimension && !is_size) || text_equal(option->name, "variant") ||
             text_equal(option->name, "workload") || text_equal(option->name, "pattern") ||
             (!space && text_equal(option->name, "set")))
             return FAIL(error, ERROR_INPUT, "--%s does not apply to a %s; leave it out", option->name,
@@ -98,9 +100,9 @@ static const struct strategy *strategy_of(const struct tuning *tuning)
 static bool search(const struct invocation *invocation, struct tuning tuning, cJSON *definition,
                    struct error *error)
 {
-    static const char *const deciding[] = {"strategy",       "budget",  "objective", "warm-start",
-                                           "energy",         "seed",    "timeout",   "set",
-                                           "sample-seconds", "samples", "warm-up",   "cache"};
+    static const char *const deciding[] = {"strategy", "budget",  "objective", "warm-start",     "energy",
+                                           "seed",     "timeout", "set",       "sample-seconds", "samples",
+                                           "warm-up",  "cache",   "size_x",    "size_y",         "size_z"};
     cJSON *given = cJSON_AddArrayToObject(definition, "search");
     for (size_t d = 0; d < COUNT_OF(deciding); d++)
         for (int i = 0; i < invocation->option_count; i++)
@@ -123,6 +125,10 @@ static bool check_language(const struct spec *spec, const char *device_id, struc
 {
     struct device_info device;
     char id[32];
+    if (spec->variant.backends == (BACKEND_CUDA | BACKEND_OPENCL))
+        return !text_equal(device_id, "cpu") ||
+               FAIL(error, ERROR_INPUT, "the kernel of %s cannot run on cpu; use --device opencl:N",
+                    spec->path);
     const char *language = backend_name(spec->variant.backends);
     bool is_host = spec->variant.backends == BACKEND_CPU;
     text_format(id, sizeof id, is_host ? "%s" : "%s:0", language);
@@ -154,11 +160,15 @@ static bool search_spec(const struct invocation *invocation, struct tuning tunin
 static bool tune_spec(const struct invocation *invocation, struct tuning tuning, struct error *error)
 {
     struct spec *spec = spec_load(invocation->operands[0], error);
-    bool ok = spec && subject_read_search(spec, &tuning, error) &&
-              subject_check_objective(spec, &tuning, error) && spec_enumerate(spec, error) &&
-              narrow(invocation, &spec->space, error) && spec_check(spec, &spec->shape, error) &&
-              (option_is_given(invocation, "dry-run") ? print_space(invocation, &spec->space, error)
-                                                      : search_spec(invocation, tuning, spec, error));
+    struct values sizes;
+    bool ok = spec && flags_shape(invocation, &sizes, error);
+    for (int i = 0; ok && i < sizes.count; i++)
+        values_set(&spec->shape, sizes.items[i].name, sizes.items[i].number);
+    ok = ok && subject_read_search(spec, &tuning, error) && subject_check_objective(spec, &tuning, error) &&
+         spec_enumerate(spec, error) && narrow(invocation, &spec->space, error) &&
+         spec_check(spec, &spec->shape, error) &&
+         (option_is_given(invocation, "dry-run") ? print_space(invocation, &spec->space, error)
+                                                 : search_spec(invocation, tuning, spec, error));
     spec_destroy(spec);
     return ok;
 }
@@ -166,11 +176,12 @@ static bool tune_spec(const struct invocation *invocation, struct tuning tuning,
 static bool tune_variant(const struct invocation *invocation, struct tuning tuning, struct error *error)
 {
     struct subject subject = {0};
-    struct experiment *experiment = flags_experiment(invocation, NULL, error);
+    struct experiment *experiment =
+        flags_experiment(invocation, invocation->operand_count ? invocation->operands[0] : NULL, error);
     bool ok = experiment && subject_from_experiment(&subject, experiment, error) &&
               subject_check_objective(spec_of(experiment->variants.items[0]), &tuning, error);
     if (ok && option_is_given(invocation, "dry-run")) {
-        ok = print_space(invocation, subject.experiment->spaces, error);
+        ok = print_space(invocation, experiment_space(subject.experiment, 0), error);
     } else if (ok) {
         subject_apply(&subject, &tuning);
         ok = fixture_check_size(experiment->workload, experiment->shapes, error) &&
@@ -213,6 +224,18 @@ static bool tune_recording(const struct invocation *invocation, struct tuning tu
     return ok;
 }
 
+/* A pipe is left for its one reader. */
+static bool is_ladder(const char *path)
+{
+    struct stat status;
+    struct json_file file = {0};
+    struct error said_later;
+    bool has_steps = stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+                     json_file_load(&file, path, &said_later) && steps_are_in(file.root);
+    json_file_destroy(&file);
+    return has_steps;
+}
+
 static bool tune(const struct invocation *invocation, struct error *error)
 {
     bool is_replay = option_is_given(invocation, "replay"), is_spec = invocation->operand_count > 0;
@@ -240,14 +263,16 @@ static bool tune(const struct invocation *invocation, struct error *error)
                             .measures_energy = option_is_given(invocation, "energy"),
                             .announce = tuning_display_announce};
     bool ok = read_options(invocation, &tuning, error);
-    ok = ok && (is_replay ? tune_recording : is_spec ? tune_spec : tune_variant)(invocation, tuning, error);
+    ok = ok && (is_replay                                        ? tune_recording
+                : is_spec && !is_ladder(invocation->operands[0]) ? tune_spec
+                                                                 : tune_variant)(invocation, tuning, error);
     tuning_display_release(&display);
     cJSON_Delete(command);
     return ok;
 }
 
 static const struct option options[] = {
-    {"variant", "NAME", "tune this built-in variant", 0},
+    {"variant", "NAME", "tune this built-in variant, or step of a ladder", 0},
     {"replay", "FILE", "search a Kernel Tuner cache or a T4 file, and log nothing", 0},
     {"strategy", "NAME", "model (the default with a budget), exhaustive, random, genetic or local", 0},
     {"budget", "LIMIT", "a count (50), a fraction (10%) or a time (30s, 5m, 2h); default: every point", 0},
@@ -268,7 +293,7 @@ static const struct option options[] = {
 const struct command tune_command = {
     .name = "tune",
     .summary = "Search for the best parameters of your kernel, a built-in variant or a recorded space",
-    .operands = "[SPEC.json]",
+    .operands = "[SPEC.json | LADDER.json]",
     .max_operands = 1,
     .options = options,
     .takes_shape = true,

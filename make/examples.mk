@@ -1,0 +1,2 @@
+# `harness init` writes this ladder.
+EMBEDDED += $(wildcard examples/transpose/*)
