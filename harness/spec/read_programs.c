@@ -184,6 +184,23 @@ static bool read_options(struct reader *reader, const struct heir *heir, struct 
     return true;
 }
 
+/* T1 lets objects have other members, but in one of "Launches" such a member can only be a slip. */
+static bool check_launch_keys(struct reader *reader, const cJSON *object)
+{
+    const char *const *keys =
+        WORDS("Name", "KernelName", "KernelFile", "Arguments", "Repeat", "LocalSize", "GlobalSize",
+              "GlobalSizeType", "ProblemSize", "GridDivX", "GridDivY", "GridDivZ", "SharedMemory");
+    for (const cJSON *member = cJSON_IsObject(object) ? object->child : NULL; member; member = member->next) {
+        char known[256] = "";
+        const char *const *key = keys;
+        for (; *key && !text_equal(*key, member->string); key++)
+            text_list(known, sizeof known, *key);
+        if (!*key)
+            return REJECT(reader, member, "a launch has no \"%s\"; use one of %s", member->string, known);
+    }
+    return true;
+}
+
 static bool read_program(struct reader *reader, const struct heir *heir, struct spec_program *program)
 {
     const cJSON *list, *item;
@@ -192,7 +209,7 @@ static bool read_program(struct reader *reader, const struct heir *heir, struct 
     if (list && !list->child)
         return REJECT(reader, list, "\"Launches\" is empty; list them, or leave it out");
     cJSON_ArrayForEach (item, list)
-        if (!read_launch(reader, &(struct heir){item, heir}, program))
+        if (!check_launch_keys(reader, item) || !read_launch(reader, &(struct heir){item, heir}, program))
             return false;
     return (list || read_launch(reader, heir, program)) && read_options(reader, heir, program);
 }

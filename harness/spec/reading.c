@@ -28,6 +28,9 @@ bool read_member(struct reader *reader, const cJSON *object, const char *key, in
     if (!cJSON_IsObject(object))
         return REJECT(reader, object, "expected an object with \"%s\" here", key);
     *member = cJSON_IsNull(json_member(object, key)) ? NULL : json_member(object, key);
+    const cJSON *misspelt = json_member(object, key) ? NULL : cJSON_GetObjectItem(object, key);
+    if (misspelt)
+        return REJECT(reader, misspelt, "\"%s\" would be ignored; write \"%s\"", misspelt->string, key);
     if (!*member)
         return presence == OPTIONAL || REJECT(reader, object, "\"%s\" is missing; add it", key);
     if ((*member)->type & types)

@@ -22,7 +22,8 @@ bool blame_formula(const struct spec *spec, const cJSON *item, struct error *err
 
 enum presence { OPTIONAL, REQUIRED };
 
-/* Finds a member that has one of the cJSON `types`. A null counts as missing. */
+/* Finds a member that has one of the cJSON `types`. A null counts as missing, and other letter cases are
+ * refused. */
 bool read_member(struct reader *reader, const cJSON *object, const char *key, int types,
                  enum presence presence, const cJSON **member);
 

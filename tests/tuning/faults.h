@@ -14,9 +14,14 @@
 #define GLOBAL
 #define SIZE unsigned long long
 #define INDEX (blockIdx.x * blockDim.x + threadIdx.x)
-#else
+#elif defined(__OPENCL_VERSION__)
 #define KERNEL __kernel
 #define GLOBAL __global
 #define SIZE ulong
 #define INDEX get_global_id(0)
+#else
+#define KERNEL
+#define GLOBAL
+#define INDEX 0
+#define IS_C
 #endif

@@ -1,12 +1,19 @@
-/* A sum in two passes, as CUDA or OpenCL, and kernels that check it or go wrong. */
+/* A sum in two passes, as CUDA, OpenCL or C, and kernels that check it or go wrong. */
 #include "faults.h"
+
+#ifdef IS_C
+#define OWN_PARTS PARTS
+#else
+#define OWN_PARTS 1
+#endif
 
 KERNEL void add_parts(GLOBAL int *parts, GLOBAL const int *x, int n)
 {
-    int sum = 0;
-    for (int i = INDEX; i < n - (FAULT == IS_WRONG); i += PARTS)
-        sum += x[i];
-    parts[INDEX] = sum;
+    for (int part = INDEX; part < INDEX + OWN_PARTS; part++) {
+        parts[part] = 0;
+        for (int i = part; i < n - (FAULT == IS_WRONG); i += PARTS)
+            parts[part] += x[i];
+    }
 }
 
 KERNEL void add_up(GLOBAL int *total, GLOBAL const int *parts)

@@ -1,9 +1,11 @@
 /* The host's name and memory, as other machines tell them. */
 #include <ftw.h>
+#include <sched.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "harness/base/files.h"
+#include "harness/base/text.h"
 #include "harness/device/host.h"
 #include "tests/unit/testing.h"
 
@@ -57,6 +59,24 @@ static void the_least_limit_of_a_group_and_its_parents_holds(void **state)
     assert_limit("4:memory:/docker/unseen\n", 2000);
 }
 
+static void a_cache_counts_once_and_only_if_its_processors_are_ours(void **state)
+{
+    (void)state;
+    cpu_set_t allowed;
+    assert_int_equal(sched_getaffinity(0, sizeof allowed, &allowed), 0);
+    assert_int_equal(host_cache_bytes("cpus"), 0);
+    for (int cpu = 0, left = CPU_COUNT(&allowed) + 1; left > 0; cpu++) {
+        char path[64];
+        bool is_ours = CPU_ISSET(cpu, &allowed);
+        left -= is_ours || left == 1;
+        text_format(path, sizeof path, "cpus/cpu%d/cache/index3/size", cpu);
+        put(path, "32768K\n");
+        text_format(path, sizeof path, "cpus/cpu%d/cache/index3/shared_cpu_list", cpu);
+        put(path, is_ours ? "0-7,64-71\n" : "8-15\n");
+    }
+    assert_int_equal(host_cache_bytes("cpus"), 32 << 20);
+}
+
 static void slurm_gives_mebibytes_for_a_node_or_a_processor(void **state)
 {
     (void)state;
@@ -81,6 +101,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(processors_have_their_names),
         cmocka_unit_test(the_least_limit_of_a_group_and_its_parents_holds),
+        cmocka_unit_test(a_cache_counts_once_and_only_if_its_processors_are_ours),
         cmocka_unit_test(slurm_gives_mebibytes_for_a_node_or_a_processor),
     };
     unsetenv("SLURM_MEM_PER_NODE");
