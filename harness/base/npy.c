@@ -47,7 +47,7 @@ bool npy_parse(struct npy *npy, const char *head, size_t head_bytes, int64_t fil
     if (strlen(npy->type) < 3 || !strchr("<>|=", type[0]) || !strchr("iufcb", type[1]))
         return true;
     npy->kind = type[1];
-    npy->element_bytes = (int)strtol(type + 2, NULL, 10);
+    npy->element_bytes = (int)min_i64(max_i64(strtol(type + 2, NULL, 10), 0), 32);
     double size_bytes = npy->element_bytes;
     for (const char *at = value_of(header, "shape");
          *at >= '0' && *at <= '9' && npy->rank < (int)COUNT_OF(npy->shape); at = end + strspn(end, "L, "))
@@ -56,4 +56,15 @@ bool npy_parse(struct npy *npy, const char *head, size_t head_bytes, int64_t fil
     return size_bytes == (double)file_bytes ||
            FAIL(error, ERROR_INPUT, "its header promises %.0f bytes and it has %" PRId64 "; save it again",
                 size_bytes, file_bytes);
+}
+
+struct short_text npy_type_name(const struct npy *npy)
+{
+    static const char *const kinds[128] = {['i'] = "int", ['u'] = "uint", ['f'] = "float", ['c'] = "complex"};
+    struct short_text name;
+    if (kinds[(int)npy->kind])
+        text_format(name.text, sizeof name.text, "%s%d", kinds[(int)npy->kind], 8 * npy->element_bytes);
+    else
+        text_copy(name.text, sizeof name.text, npy->kind == 'b' ? "bool" : "records, text or objects");
+    return name;
 }

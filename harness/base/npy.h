@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "harness/base/error.h"
+#include "harness/base/text.h"
 
 /* Writes the header of a C-ordered array; the elements follow it. `type` is NumPy's name, such as "<i8". */
 void npy_write_header(FILE *file, const char *type, const int64_t *shape, int rank);
@@ -23,3 +24,6 @@ struct npy {
 
 /* Reads the header from a file's first bytes, and holds it against the file's size. */
 bool npy_parse(struct npy *npy, const char *head, size_t head_bytes, int64_t file_bytes, struct error *error);
+
+/* Such as "int64". */
+struct short_text npy_type_name(const struct npy *npy);

@@ -76,3 +76,54 @@ pack() {
     exits 0 "$FAST" --workload compact --variant reference --size 1000000 --sample-seconds 0.001 --json
     holds '.[0] | (.share * .median_ms * .ceilings.memory_gbs) as $megabytes | $megabytes > 6.9 and $megabytes < 7.1'
 }
+
+# npy TYPE SHAPE: a header as numpy.save writes it
+npy() {
+    printf '\x93NUMPY\x01\x00\x76\x00%-117s\n' "{'descr': '$1', 'fortran_order': False, 'shape': ($2), }"
+}
+
+@test "a .npy gives a .npy, unless the output's ending says otherwise" {
+    { npy '<i4' 4, && pack 3 -1 0 2; } >in.npy
+    exits 0 harness sort in.npy -o out.npy
+    { npy '<i4' 4, && pack -1 0 2 3; } | cmp - out.npy
+    harness sort - -o - < <(cat in.npy) | cmp - out.npy
+    exits 0 harness compact in.npy -o kept
+    { npy '<i4' 3, && pack 3 -1 2; } | cmp - kept
+    exits 0 harness scan in.npy -o sums.bin
+    pack 0 3 2 2 | cmp - sums.bin
+    exits 0 harness sort sums.bin -o sums.npy
+    { npy '<i4' 4, && pack 0 2 2 3; } | cmp - sums.npy
+    { npy '>u4' '2, 1' && pack 0x80 0x01000000; } >column.bin
+    exits 0 harness sort column.bin -o column.npy
+    { npy '<u4' 2, && pack 1 0x80000000; } | cmp - column.npy
+}
+
+@test "sort orders uint32 and float32 as NumPy does, with every NaN last" {
+    pack 7 2147483653 1 >in.bin
+    exits 0 harness sort in.bin --type uint32 -o out.bin
+    pack 1 7 2147483653 | cmp - out.bin
+    # -inf, -2, -1, the least negative, -0, 0, 1.5, inf, and NaNs without and with a sign
+    ascending=(0xff800000 0xc0000000 0xbf800000 0x80000001 0x80000000 0 0x3fc00000 0x7f800000 0x7fc00000 0xffffffff 0xff800001)
+    for i in 9 3 7 0 10 5 1 8 4 6 2; do pack "${ascending[i]}"; done >in.f32
+    exits 0 harness sort in.f32 -o out.bin
+    pack "${ascending[@]}" | cmp - out.bin
+}
+
+@test "a file that says it is something else is refused by name" {
+    { npy '<i8' 1, && pack 1 0; } >wide.npy
+    { npy '<f4' '2, 2' && pack 1 2 3 4; } >square.npy
+    { npy '<i4' 3, && pack 1 2; } >short.npy
+    pack 1 2 | tee in.bin in.f64 | gzip >packed.bin
+    seq 4 | tee text.bin >text.csv
+    refuses 2 'its values are int64' harness sort wide.npy -o out
+    refuses 2 'its values are int64' harness sort in.bin --type int64 -o out
+    refuses 2 'its values are float64' harness sort in.f64 -o out
+    refuses 2 'its values are float32; convert them to int32 or uint32' harness scan square.npy -o out
+    refuses 2 'it has 2 axes' harness sort square.npy -o out
+    refuses 2 'its header says float32, and --type says int32' harness sort square.npy --type int32 -o out
+    refuses 2 'promises 12 bytes' harness sort short.npy -o out
+    refuses 2 'compressed with gzip' harness compact packed.bin -o out
+    refuses 2 'it is text' harness sort text.csv -o out
+    exits 0 harness sort text.bin -o out.bin
+    grep 'looks like numbers in text' err
+}

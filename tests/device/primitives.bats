@@ -59,3 +59,13 @@ check_steps() {
         all_right $((2 * 7))
     done
 }
+
+@test "the command sorts floats and unsigned integers with the device's kernels" {
+    need_device "$TEST_DEVICE"
+    # Bytes of 0 to 126 and 128 to 254 make floats of both signs, and no NaN.
+    LC_ALL=C awk 'BEGIN { for (i = 0; i < 4 * 40009; i++) printf "%c", int(rand() * 127) + 128 * (rand() < 0.5) }' >in.bin
+    for type in float32:f4 uint32:u4; do
+        exits 0 "$FAST" sort in.bin --type "${type%:*}" -o out.bin --variant v0.4 --device "$TEST_DEVICE"
+        od -An -v -w4 -t"${type#*:}" in.bin | LC_ALL=C sort -g | cmp - <(od -An -v -w4 -t"${type#*:}" out.bin)
+    done
+}

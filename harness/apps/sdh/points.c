@@ -62,8 +62,8 @@ static bool read_npy(struct points *points, const char *data, size_t size_bytes,
     if (!npy_parse(&npy, data, size_bytes, (int64_t)size_bytes, error))
         return false;
     if ((npy.kind != 'f' && npy.kind != 'i') || (npy.element_bytes != 4 && npy.element_bytes != 8))
-        return FAIL(error, ERROR_INPUT,
-                    "its elements are not float64, float32, int64 or int32; convert them");
+        return FAIL(error, ERROR_INPUT, "its values are %s; convert them to float64, float32, int64 or int32",
+                    npy_type_name(&npy).text);
     if (npy.rank < 2 || npy.rank > 3 || npy.shape[npy.rank - 1] != 3)
         return FAIL(error, ERROR_INPUT,
                     "its shape is not (N, 3) or (frames, N, 3); save one row of x, y, z for each point");

@@ -1,7 +1,7 @@
 /* The commands scan, compact and sort, which differ only in their workload. */
 #include <inttypes.h>
 
-#include "harness/apps/primitives/raw_integers.h"
+#include "harness/apps/primitives/value_file.h"
 #include "harness/base/output.h"
 #include "harness/base/text.h"
 #include "harness/cli/flags.h"
@@ -10,7 +10,7 @@ static bool print_summary(const struct invocation *invocation, const struct choi
                           const char *output_path, int64_t count, struct error *error)
 {
     if (!option_is_given(invocation, "json")) {
-        printf("%s: %" PRId64 " element%s\n", output_path, count, count == 1 ? "" : "s");
+        printf("%s: %" PRId64 " element%s\n", text_shown(output_path).text, count, count == 1 ? "" : "s");
         return true;
     }
     cJSON *line = cJSON_CreateObject();
@@ -26,8 +26,8 @@ static bool print_summary(const struct invocation *invocation, const struct choi
     return ok;
 }
 
-static bool apply_to(const struct invocation *invocation, struct raw_integers *source,
-                     const char *output_path, struct error *error)
+static bool apply_to(const struct invocation *invocation, struct value_file *source, const char *output_path,
+                     struct error *error)
 {
     const struct workload *workload = workload_find(invocation->command->name, error);
     struct values shape = {1, {{"size", source->length, NULL}}};
@@ -36,8 +36,7 @@ static bool apply_to(const struct invocation *invocation, struct raw_integers *s
     int64_t count = 0;
     bool ok = workload && output_open(&output, output_path, error) &&
               flags_choose(invocation, workload, &shape, &choice, error) &&
-              raw_integers_apply(source, &choice, output.file, &count, error) &&
-              output_commit(&output, error) &&
+              value_file_apply(source, &choice, &output, &count, error) && output_commit(&output, error) &&
               (output.is_standard || print_summary(invocation, &choice, output_path, count, error));
     output_discard(&output);
     return ok;
@@ -45,18 +44,22 @@ static bool apply_to(const struct invocation *invocation, struct raw_integers *s
 
 static bool apply(const struct invocation *invocation, struct error *error)
 {
-    const char *path = invocation->operands[0], *output_path = option_text(invocation, "output");
+    const char *output_path = option_text(invocation, "output");
     if (!output_path || !output_path[0])
         return FAIL(error, ERROR_INPUT, "name the output, as -o FILE");
-    struct raw_integers source;
-    bool ok = raw_integers_open(&source, path, host_memory_bytes() / 2, error) &&
+    struct value_file source = {.path = invocation->operands[0],
+                                .wanted_type = option_text(invocation, "type"),
+                                .is_for_sorting = text_equal(invocation->command->name, "sort")};
+    bool ok = value_file_open(&source, host_memory_bytes() / 2, error) &&
               apply_to(invocation, &source, output_path, error);
-    raw_integers_close(&source);
+    value_file_close(&source);
     return ok;
 }
 
 static const struct option options[] = {
-    {"output", "FILE", "the result, as raw little-endian int32; - is standard output", 'o'},
+    {"output", "FILE", "the result: NAME.npy, raw NAME.bin, or else as the input is; - is standard output",
+     'o'},
+    {"type", "NAME", "of a raw input: int32 (the default), uint32 or, for sort, float32", 0},
     {"variant", "NAME", "a variant, or auto (the default) for the fastest", 0},
     {"set", "NAME=VALUE", "a parameter of the variant", 0},
     OPTION_DEVICE,
@@ -68,9 +71,15 @@ static const struct option options[] = {
 #define TAKES_ONE_FILE \
     .operands = "IN -o OUT", .min_operands = 1, .max_operands = 1, .options = options, .run = apply
 
-const struct command scan_command = {
-    .name = "scan", .summary = "Write the exclusive running sum of a file of int32", TAKES_ONE_FILE};
+const struct command scan_command = {.name = "scan",
+                                     .summary =
+                                         "Write the exclusive running sum of a file of 32-bit integers",
+                                     TAKES_ONE_FILE};
 const struct command compact_command = {
-    .name = "compact", .summary = "Write the non-zero values of a file of int32, in order", TAKES_ONE_FILE};
-const struct command sort_command = {
-    .name = "sort", .summary = "Sort a file of int32 into ascending order", TAKES_ONE_FILE};
+    .name = "compact",
+    .summary = "Write the non-zero values of a file of 32-bit integers, in order",
+    TAKES_ONE_FILE};
+const struct command sort_command = {.name = "sort",
+                                     .summary =
+                                         "Sort a file of int32, uint32 or float32 into ascending order",
+                                     TAKES_ONE_FILE};
