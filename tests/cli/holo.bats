@@ -37,6 +37,30 @@ generate() {
     [ "$(find . -name 'z*_amp.dat' | wc -l)" -eq 6 ]
 }
 
+@test "a wavelength gives the phases of its closed form" {
+    for wavelength in 532nm:532e-9 1.55e-6:1.55e-6 21cm:0.21; do
+        exits 0 harness holo -y 9 -l 0.01 --wavelength "${wavelength%:*}" --device cpu
+        paste <(doubles v0.dat | xargs -n 3) <(doubles y0_amp.dat) <(doubles y0_phase.dat) | awk -v wavelength="${wavelength#*:}" '
+            { d = sqrt($1 ^ 2 + $2 ^ 2 + 0.35 ^ 2); phase = -2 * atan2(0, -1) * d / wavelength }
+            ($4 - 0.35 / d) ^ 2 + (cos($5) - cos(phase)) ^ 2 + (sin($5) - sin(phase)) ^ 2 > 1e-16 { print; bad = 1 }
+            END { exit bad || NR != 9 }'
+    done
+    for wavelength in 532 0.532 0 -1nm 5deg red; do
+        refuses 2 "--wavelength is \"$wavelength\"" harness holo --wavelength "$wavelength"
+    done
+}
+
+@test "the projection's points may be in w0.dat, as the original's script writes them" {
+    generate scene
+    mv scene/w0_0.dat scene/w0.dat
+    exits 0 harness holo -f scene -F --output again --device cpu
+    cmp scene/z0_0_amp.dat again/z0_0_amp.dat
+    head -c 24 scene/w0.dat >scene/w0_0.dat
+    exits 0 harness holo -f scene -F --output again --device cpu
+    grep 'w0.dat is ignored' err
+    [ "$(doubles again/z0_0_amp.dat | xargs)" = 1 ]
+}
+
 @test "an estimate keeps to its budget, and its error is drawn" {
     exits 0 harness holo -y 1024 -z 64 -n 0.0005 --samples 256 --plot error.svg --json --device cpu
     holds '(.[0] | has("samples") | not) and (.[1] | .samples == 256 and (.rounds | length) == 16 and .standard_error < 0.1)'
@@ -61,6 +85,7 @@ spoiled() {
     spoiled 'No such file' w0_0.dat
     spoiled 'has 4 values, but bad/u0.dat has 5 points' x0_phase.dat head -c 32 scene/x0_phase.dat
     spoiled 'has 25 bytes' v0.dat head -c 25 scene/v0.dat
+    spoiled 'it is a .npy array' x0_amp.dat printf '\x93NUMPY%034d' 0
     spoiled 'has 0 bytes' u0.dat true
     spoiled 'point 1 has a NaN' w0_0.dat printf '%016d\377\377\377\377\377\377\377\177' 0
     spoiled 'source 5 of bad/u0.dat is on top of target 1' v0.dat tail -c 24 scene/u0.dat

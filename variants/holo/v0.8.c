@@ -1,7 +1,7 @@
 #include "variants/holo/steps.h"
 
 static const struct parameter float_root = {
-    "float_root", "1 takes the rough reciprocal root in float, 0 in double", 1, CHOICES(0, 1), {0}};
+    "float_root", "1 takes the rough reciprocal root in float, 0 in double", 0, CHOICES(0, 1), {0}};
 
 static void describe(struct plan *plan)
 {

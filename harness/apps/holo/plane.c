@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/base/declared.h"
 #include "harness/base/files.h"
 #include "harness/base/text.h"
 #include "harness/workloads/holo.h"
@@ -31,6 +32,12 @@ void plane_release(struct plane *plane)
 static bool check_doubles(const char *path, const double *values, size_t size_bytes, size_t per_point,
                           struct error *error)
 {
+    struct declared declared = declared_by(path, values, size_bytes);
+    if (declared.kind != DECLARED_NOTHING) {
+        declared_refuse(declared, "write raw doubles, as NumPy's tofile does", error);
+        error_prefix(error, "%s", path);
+        return false;
+    }
     if (size_bytes == 0 || size_bytes % (per_point * sizeof *values) != 0)
         return FAIL(error, ERROR_INPUT, "%s has %zu bytes; give %s for each point, and at least one point",
                     path, size_bytes,
@@ -162,12 +169,13 @@ static double furthest(const struct plane *plane, struct position from)
     return sqrt(square);
 }
 
-bool planes_check(const struct plane *sources, const struct plane *targets, double reach, struct error *error)
+bool planes_check(const struct plane *sources, const struct plane *targets, double reach, bool is_fast,
+                  struct error *error)
 {
     double span = furthest(sources, targets->positions[0]) + furthest(targets, targets->positions[0]);
     if (!(span <= reach))
         return FAIL(error, ERROR_INPUT,
                     "%s and %s span %.3g m, and at this precision the limit is %g m; give metres%s",
-                    sources->name, targets->name, span, reach, reach < 1e3 ? ", or leave out --fast" : "");
+                    sources->name, targets->name, span, reach, is_fast ? ", or leave out --fast" : "");
     return check_apart(sources, targets, error);
 }

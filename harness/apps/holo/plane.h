@@ -30,5 +30,5 @@ bool plane_write(const struct plane *plane, struct output_set *set, const char *
 void plane_set_light(struct plane *plane, const struct phasor *field, double scale);
 
 /* Fails if a source lies on a target, or a pair is further apart than `reach` can be sure to cover. */
-bool planes_check(const struct plane *sources, const struct plane *targets, double reach,
+bool planes_check(const struct plane *sources, const struct plane *targets, double reach, bool is_fast,
                   struct error *error);

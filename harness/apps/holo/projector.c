@@ -1,6 +1,7 @@
 #include "harness/apps/holo/projector.h"
 
 #include <inttypes.h>
+#include <unistd.h>
 
 #include "harness/apps/holo/pictures.h"
 #include "harness/base/files.h"
@@ -14,6 +15,7 @@ struct task {
     struct plane object, projector, projection;
     struct propagation to_projector, to_projection;
     const struct propagation *last;
+    const char *projection_stem;
     struct output_set outputs;
 };
 
@@ -40,24 +42,43 @@ static bool load_object(struct task *task, int64_t i, struct error *error)
            plane_read_positions(&task->projector, directory, "v0", error);
 }
 
+/* The original's README says w0_0.dat; its program and its MATLAB script say w0.dat. */
+static const char *find_projection_stem(const struct projector_job *job)
+{
+    char documented[PATH_MAX], scripted[PATH_MAX];
+    if (!job->input_directory || job->scene.projection_planes == 0)
+        return NULL;
+    text_format(documented, sizeof documented, "%s/w0_0.dat", job->input_directory);
+    text_format(scripted, sizeof scripted, "%s/w0.dat", job->input_directory);
+    if (access(scripted, F_OK) != 0)
+        return "w0_0";
+    if (access(documented, F_OK) != 0)
+        return "w0";
+    if (ranks_self().rank == 0)
+        fprintf(stderr, "warning: %s is ignored, as w0_0.dat is there; remove that to use it\n",
+                text_shown(scripted).text);
+    return "w0_0";
+}
+
 static bool load_projection(struct task *task, int64_t i, int64_t j, struct error *error)
 {
     plane_release(&task->projection);
-    return task->job.input_directory
-               ? plane_read_positions(&task->projection, task->job.input_directory, "w0_0", error)
-               : scene_projection(&task->job.scene, i, j, &task->projection, error);
+    return task->job.input_directory ? plane_read_positions(&task->projection, task->job.input_directory,
+                                                            task->projection_stem, error)
+                                     : scene_projection(&task->job.scene, i, j, &task->projection, error);
 }
 
 /* Finds bad input before any time is spent. */
 static bool check_planes(struct task *task, struct error *error)
 {
-    double reach = propagation_reach(task->job.is_fast);
+    double reach = propagation_reach(task->job.is_fast, task->job.wavelength_m);
     bool ok = true;
     for (int64_t i = 0; ok && i < task->job.scene.object_planes; i++) {
-        ok = load_object(task, i, error) && planes_check(&task->object, &task->projector, reach, error);
+        ok = load_object(task, i, error) &&
+             planes_check(&task->object, &task->projector, reach, task->job.is_fast, error);
         for (int64_t j = 0; ok && j < task->job.scene.projection_planes; j++)
             ok = load_projection(task, i, j, error) &&
-                 planes_check(&task->projector, &task->projection, reach, error);
+                 planes_check(&task->projector, &task->projection, reach, task->job.is_fast, error);
     }
     return ok;
 }
@@ -83,6 +104,7 @@ static bool run_step(struct task *task, struct propagation *step, const struct p
     if (!step->choice.point.variant && !job->choose(job->context, &shape, &step->choice, error))
         return false;
     step->sampling = job->sampling;
+    step->wavelength_m = job->wavelength_m;
     job->sampling.seed++; /* so that the steps' errors are independent */
     watcher_notify(job->watcher, 0);
     bool ok = propagate(step, from, to, job->watcher, error);
@@ -121,7 +143,8 @@ static bool draw_estimate(const struct propagation *step, const char *path, stru
 
 bool projector_run(const struct projector_job *job, struct error *error)
 {
-    struct task task = {.job = *job, .to_projector.is_backward = true};
+    struct task task = {
+        .job = *job, .to_projector.is_backward = true, .projection_stem = find_projection_stem(job)};
     bool is_silent = ranks_self().rank > 0;
     bool ok = check_planes(&task, error) && (is_silent || directory_make(job->output_directory, error)) &&
               figure_check_path(job->plot_path, error);

@@ -9,6 +9,7 @@ struct projector_job {
     const char *output_directory, *plot_path;
     struct scene scene;
     struct sampling sampling;
+    double wavelength_m;
     bool is_fast, has_images;
 
     struct watcher watcher;

@@ -14,21 +14,29 @@ enum {
     MOST_CHECKED_TARGETS = 4096
 };
 
-double propagation_reach(bool is_fast)
+double propagation_reach(bool is_fast, double wavelength_m)
 {
-    return is_fast ? 170 : 1e6;
+    return (is_fast ? 170 : 1e6) * (wavelength_m / HOLO_WAVELENGTH);
+}
+
+/* The kernels know one wavelength. Light of another has the same phases in a scene that is scaled to match.
+ */
+static struct position stretched(struct position at, double stretch)
+{
+    return (struct position){at.x * stretch, at.y * stretch, at.z * stretch};
 }
 
 /* A backward sum is the conjugate of the forward sum of conjugates. It returns what amplitudes were divided
  * by, which keeps them in the range of a float. */
-static double make_sources(const struct plane *from, bool is_backward, struct source *sources)
+static double make_sources(const struct plane *from, bool is_backward, double stretch, struct source *sources)
 {
     double scale = 0;
     for (int64_t n = 0; n < from->count; n++)
         scale = fmax(scale, fabs(from->amplitudes[n]));
     for (int64_t n = 0; n < from->count; n++) {
         double phase = is_backward ? -from->phases[n] : from->phases[n];
-        sources[n] = (struct source){from->positions[n], scale > 0 ? from->amplitudes[n] / scale : 0,
+        sources[n] = (struct source){stretched(from->positions[n], stretch),
+                                     scale > 0 ? from->amplitudes[n] / scale : 0,
                                      fabs(phase) <= M_PI ? phase : atan2(sin(phase), cos(phase))};
     }
     return scale;
@@ -75,11 +83,15 @@ bool propagate(struct propagation *propagation, const struct plane *from, struct
 {
     struct source *sources = allocate((size_t)from->count, sizeof *sources, error);
     struct phasor *field = allocate((size_t)to->count, sizeof *field, error);
-    bool ok = sources && field;
+    struct position *targets = allocate((size_t)to->count, sizeof *targets, error);
+    bool ok = sources && field && targets;
     propagation->sources = from->count;
     propagation->targets = to->count;
-    double scale = ok ? make_sources(from, propagation->is_backward, sources) : 0;
-    ok = ok && sum(propagation, &(struct holo_input){sources, to->positions, from->count, to->count}, watcher,
+    double stretch = HOLO_WAVELENGTH / propagation->wavelength_m;
+    double scale = ok ? make_sources(from, propagation->is_backward, stretch, sources) * stretch : 0;
+    for (int64_t m = 0; ok && m < to->count; m++)
+        targets[m] = stretched(to->positions[m], stretch);
+    ok = ok && sum(propagation, &(struct holo_input){sources, targets, from->count, to->count}, watcher,
                    field, error);
     for (int64_t m = 0; ok && m < to->count; m++) {
         field[m].im = propagation->is_backward ? 0 - field[m].im : field[m].im;
@@ -91,5 +103,6 @@ bool propagate(struct propagation *propagation, const struct plane *from, struct
         plane_set_light(to, field, scale);
     free(sources);
     free(field);
+    free(targets);
     return ok;
 }

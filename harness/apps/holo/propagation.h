@@ -7,6 +7,7 @@
 struct propagation {
     struct choice choice;
     bool is_backward; /* the phase falls with distance, as from the object to the projector */
+    double wavelength_m;
     struct sampling sampling;
 
     /* What happened. */
@@ -18,7 +19,7 @@ struct propagation {
 };
 
 /* The longest distance that keeps a phase meaningful. */
-double propagation_reach(bool is_fast);
+double propagation_reach(bool is_fast, double wavelength_m);
 
 bool propagate(struct propagation *propagation, const struct plane *from, struct plane *to,
                struct watcher watcher, struct error *error);

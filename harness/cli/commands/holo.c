@@ -1,5 +1,6 @@
 #include "harness/workloads/holo.h"
 #include "harness/apps/holo/projector.h"
+#include "harness/base/numeral.h"
 #include "harness/base/ranks.h"
 #include "harness/base/text.h"
 #include "harness/cli/flags.h"
@@ -43,6 +44,20 @@ static bool read_sampling(const struct invocation *invocation, struct projector_
                 "--plot draws an estimate's error; add --samples or --error, or use --images");
 }
 
+/* A bare 532 or 0.532 is far likelier to be nanometres or micrometres than metres. */
+static bool read_wavelength(const char *text, double *wavelength_m, struct error *error)
+{
+    struct numeral numeral = {.value = HOLO_WAVELENGTH};
+    bool ok = !text || numeral_read(text, &numeral);
+    *wavelength_m = numeral.value * (numeral.unit ? numeral.unit->size : 1);
+    return (ok && (numeral.unit ? !numeral.unit->is_angle : numeral.value < 0.01) && *wavelength_m >= 1e-12 &&
+            *wavelength_m <= 100) ||
+           FAIL(error, ERROR_INPUT,
+                "--wavelength is \"%s\"; give from 1e-12 to 100 metres, with a unit from 0.01 up: 532nm, "
+                "5.32e-7 or 21cm",
+                text);
+}
+
 static bool define(struct invocation *invocation, struct projector_job *job, struct error *error)
 {
     const char *input = job->input_directory = option_text(invocation, "files"),
@@ -57,7 +72,8 @@ static bool define(struct invocation *invocation, struct projector_job *job, str
         return false;
     if (!option_is_given(invocation, "project") && !scene_flag_given(invocation, "projection"))
         job->scene.projection_planes = 0;
-    return read_sampling(invocation, job, error);
+    return read_wavelength(option_text(invocation, "wavelength"), &job->wavelength_m, error) &&
+           read_sampling(invocation, job, error);
 }
 
 static void record_estimate(const struct estimate *estimate, cJSON *record)
@@ -139,8 +155,9 @@ static bool holo(const struct invocation *invocation, struct error *error)
 
 static const struct option options[] = {
     {"files", "DIR", "read x0_amp.dat, x0_phase.dat, u0.dat and v0.dat there (default: generate them)", 'f'},
-    {"project", NULL, "compute the projection too; with -f, at the points of w0_0.dat", 'F'},
+    {"project", NULL, "compute the projection too; with -f, at the points of w0_0.dat or w0.dat", 'F'},
     {"output", "DIR", "where results go (default: that of -f, or the current one)", 0},
+    {"wavelength", "LENGTH", "in metres, or with a unit such as nm (default 650nm)", 0},
     {"images", NULL, "draw each result as a PNG too", 0},
     {"fast", NULL, "allow mixed precision, with an error under 1e-5 of the peak", 0},
     {"samples", "N", "estimate by Monte Carlo, drawing at most so many sources", 0},
