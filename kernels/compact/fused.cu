@@ -2,7 +2,7 @@
  * for the count before it, and the warp writes them out in whole cache lines.
  * Layout:   uint32 input[length] -> uint32 output[*count].
  * Mapping:  a block owns a tile and a warp a stretch of it, in rows of one element a lane.
- * Requires: the board is zero; input and output do not overlap. */
+ * Requires: the statuses are zero; input and output do not overlap. */
 #define weight_of(value) ((value) != 0)
 #include "kernels/primitives/look_back.h"
 
@@ -13,10 +13,10 @@ struct memory {
 
 KERNEL void BLOCK_LIMITS(BLOCK_SIZE, RESIDENT_BLOCKS)
     compact(const GLOBAL uint32_t *RESTRICT input, GLOBAL uint32_t *RESTRICT output, GLOBAL int64_t *count,
-            GLOBAL notice_t *board, int64_t length)
+            GLOBAL status_t *statuses, int64_t length)
 {
     SHARED_STRUCT(struct memory, memory);
-    int tile = claim_tile(board, &memory->look_back.ticket);
+    int tile = claim_tile(statuses, &memory->look_back.ticket);
     int64_t first = (int64_t)tile * TILE + warp_index() * WARP * ITEMS + lane_index();
     int left = (int)min(length - first, (int64_t)TILE);
 
@@ -42,7 +42,7 @@ KERNEL void BLOCK_LIMITS(BLOCK_SIZE, RESIDENT_BLOCKS)
         kept += count_bits(keepers);
     }
 
-    int64_t start = (int64_t)sum_before_warp(&memory->look_back, board, input, tile, kept);
+    int64_t start = (int64_t)sum_before_warp(&memory->look_back, statuses, input, tile, kept);
     int offset = lane_index() - (int)(start & (WARP - 1));
     GLOBAL uint32_t *to = output + start + offset;
     UNROLL

@@ -1,10 +1,10 @@
-/* One running sum across the tiles of a single-pass kernel. A warp reads a notice a lane.
- * Layout:   notice_t board[1 + tiles][SPACING], of which each row uses one word; row 0 counts tickets.
+/* One running sum across the tiles of a single-pass kernel. Each lane of a warp reads one status.
+ * Layout:   status_t statuses[1 + tiles][SPACING], of which each row uses one word; row 0 counts tickets.
  * Requires: weight_of(value), what an element adds to the sum. */
 #pragma once
 
-#define NOTICE_BITS 64
-#include "kernels/primitives/board.h"
+#define STATUS_BITS 64
+#include "kernels/primitives/status.h"
 
 #define WARPS (BLOCK_SIZE / WARP)
 
@@ -14,47 +14,47 @@ struct look_back {
     int ticket;
 };
 
-INLINE GLOBAL notice_t *place_of(GLOBAL notice_t *board, int tile)
+INLINE GLOBAL status_t *place_of(GLOBAL status_t *statuses, int tile)
 {
-    return board + (int64_t)(1 + tile) * SPACING;
+    return statuses + (int64_t)(1 + tile) * SPACING;
 }
 
-INLINE notice_t await_notice(GLOBAL notice_t *board, const GLOBAL uint32_t *input, int tile)
+INLINE status_t await_status(GLOBAL status_t *statuses, const GLOBAL uint32_t *input, int tile)
 {
     if (tile < 0)
-        return notice_of(RUNNING, 0);
+        return status_of(RUNNING, 0);
 #pragma unroll 1
     for (int poll = 0; poll < POLLS; poll++) {
-        notice_t notice = board_read(place_of(board, tile));
-        if (state_of(notice) != ABSENT)
-            return notice;
+        status_t status = status_read(place_of(statuses, tile));
+        if (state_of(status) != ABSENT)
+            return status;
     }
     uint32_t sum = 0;
 #pragma unroll 1
     for (int i = 0; i < TILE; i++)
         sum += weight_of(input[(int64_t)tile * TILE + i]);
-    board_replace(place_of(board, tile), notice_of(ABSENT, 0), notice_of(OWN, sum));
-    return notice_of(OWN, sum);
+    status_replace(place_of(statuses, tile), status_of(ABSENT, 0), status_of(OWN, sum));
+    return status_of(OWN, sum);
 }
 
-INLINE uint64_t sum_before(GLOBAL notice_t *board, const GLOBAL uint32_t *input, int tile)
+INLINE uint64_t sum_before(GLOBAL status_t *statuses, const GLOBAL uint32_t *input, int tile)
 {
     uint64_t sum = 0;
     for (int last = tile - 1;; last -= WARP) {
-        notice_t notice = await_notice(board, input, last - (WARP - 1) + lane_index());
-        uint32_t running = warp_ballot(state_of(notice) == RUNNING);
+        status_t status = await_status(statuses, input, last - (WARP - 1) + lane_index());
+        uint32_t running = warp_ballot(state_of(status) == RUNNING);
         int nearest = 31 - count_leading_zeros(running);
-        sum += warp_sum(lane_index() > nearest ? (uint32_t)notice : 0);
+        sum += warp_sum(lane_index() > nearest ? (uint32_t)status : 0);
         if (running) {
-            uint64_t high = warp_read((uint32_t)(sum_of(notice) >> 32), nearest);
-            return sum + (high << 32 | warp_read((uint32_t)notice, nearest));
+            uint64_t high = warp_read((uint32_t)(sum_of(status) >> 32), nearest);
+            return sum + (high << 32 | warp_read((uint32_t)status, nearest));
         }
     }
 }
 
 /* Given each warp's sum, returns the sum of all that comes before the warp. The low 32 bits are always
  * right, and the rest if no 32 tiles sum to 2^32. The whole block calls it. */
-INLINE uint64_t sum_before_warp(IN_SHARED struct look_back *memory, GLOBAL notice_t *board,
+INLINE uint64_t sum_before_warp(IN_SHARED struct look_back *memory, GLOBAL status_t *statuses,
                                 const GLOBAL uint32_t *input, int tile, uint32_t own_sum)
 {
     if (lane_index() == 0)
@@ -70,10 +70,10 @@ INLINE uint64_t sum_before_warp(IN_SHARED struct look_back *memory, GLOBAL notic
             tile_sum += warp_read(through, WARP - 1);
         }
         if (lane_index() == 0)
-            board_post(place_of(board, tile), notice_of(OWN, tile_sum));
-        uint64_t start = sum_before(board, input, tile);
+            status_publish(place_of(statuses, tile), status_of(OWN, tile_sum));
+        uint64_t start = sum_before(statuses, input, tile);
         if (lane_index() == 0) {
-            board_post(place_of(board, tile), notice_of(RUNNING, sum_of(start + tile_sum)));
+            status_publish(place_of(statuses, tile), status_of(RUNNING, sum_of(start + tile_sum)));
             memory->tile_start = start;
         }
     }

@@ -1,7 +1,7 @@
 /* Scan in one pass: a tile waits in registers while it looks back for the sum of the tiles before it.
  * Layout:   uint32 input[length] -> uint32 output[length].
  * Mapping:  a block owns a tile and a warp a stretch of it, in rows of one 16-byte vector a lane.
- * Requires: ITEMS is a multiple of 4; the board is zero; input and output do not overlap. */
+ * Requires: ITEMS is a multiple of 4; the statuses are zero; input and output do not overlap. */
 #define weight_of(value) (value)
 #include "kernels/primitives/look_back.h"
 
@@ -29,11 +29,11 @@ INLINE void store_some(GLOBAL uint32_t *to, int count, uint4 vector)
 }
 
 KERNEL void BLOCK_LIMITS(BLOCK_SIZE, RESIDENT_BLOCKS)
-    scan(const GLOBAL uint32_t *RESTRICT input, GLOBAL uint32_t *RESTRICT output, GLOBAL notice_t *board,
+    scan(const GLOBAL uint32_t *RESTRICT input, GLOBAL uint32_t *RESTRICT output, GLOBAL status_t *statuses,
          int64_t length)
 {
     SHARED struct look_back memory;
-    int tile = claim_tile(board, &memory.ticket);
+    int tile = claim_tile(statuses, &memory.ticket);
     int64_t first = (int64_t)tile * TILE + warp_index() * ROWS * ROW + 4 * lane_index();
     int left = (int)min(length - first, (int64_t)TILE);
 
@@ -61,7 +61,7 @@ KERNEL void BLOCK_LIMITS(BLOCK_SIZE, RESIDENT_BLOCKS)
         warp_total += warp_read(through, WARP - 1);
     }
 
-    uint32_t start = (uint32_t)sum_before_warp(&memory, board, input, tile, warp_total);
+    uint32_t start = (uint32_t)sum_before_warp(&memory, statuses, input, tile, warp_total);
     UNROLL
     for (int row = 0; row < ROWS; row++) {
         uint4 sums = rows[row];

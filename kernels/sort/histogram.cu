@@ -1,6 +1,6 @@
 /* Finds where each digit starts in the output of all four passes, in one read of the keys. A scan is linear,
  * so each block scans its own counts and adds them to the total.
- * Layout:   uint32 keys[length] -> notice_t starts[PASSES][RADIX], which begin as zeros.
+ * Layout:   uint32 keys[length] -> status_t starts[PASSES][RADIX], which begin as zeros.
  * Mapping:  blocks take 16-byte vectors in turn. Each counter has COPIES copies on neighbouring banks, which
  *           threads share out, so that a warp's additions seldom collide.
  * Requires: a block meets fewer than 2^32 keys. */
@@ -10,7 +10,7 @@
 #define BINS (PASSES * RADIX)
 #define LOADS 4
 
-#if NOTICE_BITS == 64
+#if STATUS_BITS == 64
 #define add_to_start(starts, bin, value) atomic_add_i64((GLOBAL int64_t *)(starts) + (bin), value)
 #else
 #define add_to_start(starts, bin, value) atomic_add_u32((starts) + (bin), value)

@@ -4,19 +4,19 @@
 #include "kernels/sort/onesweep.h"
 
 KERNEL void BLOCK_LIMITS(BLOCK_SIZE, RESIDENT_BLOCKS)
-    sort_digit(const GLOBAL uint32_t *RESTRICT from, GLOBAL uint32_t *RESTRICT to, GLOBAL notice_t *board,
+    sort_digit(const GLOBAL uint32_t *RESTRICT from, GLOBAL uint32_t *RESTRICT to, GLOBAL status_t *statuses,
                int64_t length, int pass)
 {
     SHARED_STRUCT(struct tile_memory, memory);
-    int index = claim_tile(tickets_of(board, pass), &memory->ticket);
+    int index = claim_tile(tickets_of(statuses, pass), &memory->ticket);
     struct tile tile = tile_at(from, length, index, pass * RADIX_BITS);
     uint32_t keys[ITEMS];
     load_keys(tile, keys);
     prefetch_ahead(from, index, length);
     uint32_t count = count_digits(memory, tile, keys);
-    post_count(board, index, pass, count);
+    publish_count(statuses, index, pass, count);
     uint32_t start = start_counters(memory, tile, count);
     place_in_order(memory, tile, keys);
-    find_moves(memory, board, from, index, pass, count, start);
+    find_moves(memory, statuses, from, index, pass, count, start);
     write_keys(memory, tile, to);
 }

@@ -1,38 +1,39 @@
 /* Look-back for a pass of a radix sort (Onesweep: Adinets and Merrill, 2022). Thread n follows the nth digit,
- * and reads WINDOW notices at a time. Layout:   notice_t board[PASSES + 1 + tiles][RADIX]: each pass's starts
- * from histogram.cu, a row of ticket counters, then a row a tile. A pass leaves every notice RUNNING, and the
- * next takes that state to mean ABSENT, so the board is cleared only once. */
+ * and reads WINDOW statuses at a time.
+ * Layout:   status_t statuses[PASSES + 1 + tiles][RADIX]: each pass's starts from histogram.cu, a row of
+ *           ticket counters, then a row a tile. A pass leaves every status RUNNING, and the next takes that
+ *           state to mean ABSENT, so they are cleared only once. */
 #pragma once
 
-#include "kernels/primitives/board.h"
+#include "kernels/primitives/status.h"
 
-typedef notice_t index_t;
+typedef status_t index_t;
 #include "kernels/sort/tile.h"
 
 #define PASSES (32 / RADIX_BITS)
 
 /* Odd passes invert the high bit of the state, which swaps ABSENT and RUNNING. */
-INLINE notice_t in_pass(notice_t notice, int pass)
+INLINE status_t in_pass(status_t status, int pass)
 {
-    return notice ^ notice_of(pass % 2 * RUNNING, 0);
+    return status ^ status_of(pass % 2 * RUNNING, 0);
 }
 
-INLINE GLOBAL notice_t *tickets_of(GLOBAL notice_t *board, int pass)
+INLINE GLOBAL status_t *tickets_of(GLOBAL status_t *statuses, int pass)
 {
-    return board + PASSES * RADIX + pass;
+    return statuses + PASSES * RADIX + pass;
 }
 
-INLINE GLOBAL notice_t *place_of(GLOBAL notice_t *board, int tile)
+INLINE GLOBAL status_t *place_of(GLOBAL status_t *statuses, int tile)
 {
-    return board + (int64_t)(PASSES + 1 + tile) * RADIX + thread_index();
+    return statuses + (int64_t)(PASSES + 1 + tile) * RADIX + thread_index();
 }
 
-INLINE notice_t await_notice(GLOBAL notice_t *board, const GLOBAL uint32_t *keys, int tile, int pass)
+INLINE status_t await_status(GLOBAL status_t *statuses, const GLOBAL uint32_t *keys, int tile, int pass)
 {
-    notice_t seen = 0;
+    status_t seen = 0;
 #pragma unroll 1
     for (int poll = 0; poll < POLLS; poll++) {
-        seen = board_read(place_of(board, tile));
+        seen = status_read(place_of(statuses, tile));
         if (state_of(in_pass(seen, pass)) != ABSENT)
             return in_pass(seen, pass);
     }
@@ -40,20 +41,20 @@ INLINE notice_t await_notice(GLOBAL notice_t *board, const GLOBAL uint32_t *keys
 #pragma unroll 1
     for (int i = 0; i < TILE; i++)
         count += digit_of(keys[(int64_t)tile * TILE + i], pass * RADIX_BITS) == own_digit(pass * RADIX_BITS);
-    board_replace(place_of(board, tile), seen, in_pass(notice_of(OWN, count), pass));
-    return notice_of(OWN, count);
+    status_replace(place_of(statuses, tile), seen, in_pass(status_of(OWN, count), pass));
+    return status_of(OWN, count);
 }
 
 /* The number of keys with this thread's digit in earlier tiles. */
-INLINE index_t count_before(GLOBAL notice_t *board, const GLOBAL uint32_t *keys, int tile, int pass)
+INLINE index_t count_before(GLOBAL status_t *statuses, const GLOBAL uint32_t *keys, int tile, int pass)
 {
     index_t count = 0;
     while (tile > 0) {
-        notice_t window[WINDOW];
+        status_t window[WINDOW];
         UNROLL
         for (int i = 0; i < WINDOW; i++)
-            window[i] = i < tile ? in_pass(board_read(place_of(board, tile) - (i + 1) * RADIX), pass)
-                                 : notice_of(RUNNING, 0);
+            window[i] = i < tile ? in_pass(status_read(place_of(statuses, tile) - (i + 1) * RADIX), pass)
+                                 : status_of(RUNNING, 0);
         int taken = 0;
         UNROLL
         for (int i = 0; i < WINDOW; i++)
@@ -65,29 +66,29 @@ INLINE index_t count_before(GLOBAL notice_t *board, const GLOBAL uint32_t *keys,
             }
         tile -= taken;
         if (taken == 0) {
-            notice_t notice = await_notice(board, keys, --tile, pass);
-            count += sum_of(notice);
-            if (state_of(notice) == RUNNING)
+            status_t status = await_status(statuses, keys, --tile, pass);
+            count += sum_of(status);
+            if (state_of(status) == RUNNING)
                 break;
         }
     }
     return count;
 }
 
-INLINE void post_count(GLOBAL notice_t *board, int tile, int pass, uint32_t count)
+INLINE void publish_count(GLOBAL status_t *statuses, int tile, int pass, uint32_t count)
 {
     if (thread_index() < RADIX)
-        board_post(place_of(board, tile), in_pass(notice_of(OWN, count), pass));
+        status_publish(place_of(statuses, tile), in_pass(status_of(OWN, count), pass));
 }
 
 /* Fills in memory->moves from what count_digits and start_counters gave. */
-INLINE void find_moves(IN_SHARED struct tile_memory *memory, GLOBAL notice_t *board,
+INLINE void find_moves(IN_SHARED struct tile_memory *memory, GLOBAL status_t *statuses,
                        const GLOBAL uint32_t *keys, int tile, int pass, uint32_t count, uint32_t start)
 {
     if (thread_index() < RADIX) {
-        index_t digit_start = board[pass * RADIX + thread_index()];
-        index_t before = count_before(board, keys, tile, pass);
-        board_post(place_of(board, tile), in_pass(notice_of(RUNNING, before + count), pass));
+        index_t digit_start = statuses[pass * RADIX + thread_index()];
+        index_t before = count_before(statuses, keys, tile, pass);
+        status_publish(place_of(statuses, tile), in_pass(status_of(RUNNING, before + count), pass));
         memory->moves[own_digit(pass * RADIX_BITS)] = digit_start + before - start;
     }
     sync_block();

@@ -11,7 +11,7 @@
 
 INLINE void place_by_atomics(IN_SHARED struct tile_memory *memory, const uint32_t *keys)
 {
-    IN_SHARED uint32_t *counters = memory->counters[team_index()];
+    IN_SHARED uint32_t *counters = memory->counters[subgroup_index()];
     int shift = fresh_shift(memory);
     UNROLL
     for (int first = 0; first < ITEMS; first += BATCH) {
@@ -47,17 +47,17 @@ INLINE bool is_in_order(IN_SHARED struct tile_memory *memory, struct tile tile)
 /* Each counter now marks the end of its keys, so this works from the last key to the first. */
 INLINE void place_again(IN_SHARED struct tile_memory *memory, struct tile tile)
 {
-    IN_SHARED uint32_t *counters = memory->counters[team_index()];
+    IN_SHARED uint32_t *counters = memory->counters[subgroup_index()];
 #pragma unroll 1
-    for (int i = TEAM * ITEMS - 1; thread_index() % TEAM == 0 && i >= 0; i--) {
-        uint32_t key = tile.keys[team_index() * TEAM * ITEMS + i];
+    for (int i = SUBGROUP * ITEMS - 1; thread_index() % SUBGROUP == 0 && i >= 0; i--) {
+        uint32_t key = tile.keys[subgroup_index() * SUBGROUP * ITEMS + i];
         uint32_t place = --counters[digit_of(key, tile.shift)];
         memory->ordered[SLOT(place)] = key;
     }
 }
 
 /* Fills in `ordered` and `moves`. Returns true for a whole tile in which no digit is common. */
-INLINE bool order_optimistically(IN_SHARED struct tile_memory *memory, GLOBAL notice_t *board,
+INLINE bool order_optimistically(IN_SHARED struct tile_memory *memory, GLOBAL status_t *statuses,
                                  const GLOBAL uint32_t *from, int64_t length, struct tile tile, int index,
                                  int pass)
 {
@@ -67,7 +67,7 @@ INLINE bool order_optimistically(IN_SHARED struct tile_memory *memory, GLOBAL no
     if (thread_index() == 0)
         memory->is_skewed = memory->is_disordered = 0;
     uint32_t count = count_digits(memory, tile, keys);
-    post_count(board, index, pass, count);
+    publish_count(statuses, index, pass, count);
     if (count > TILE / 8)
         memory->is_skewed = 1;
     uint32_t start = start_counters(memory, tile, count);
@@ -82,7 +82,7 @@ INLINE bool order_optimistically(IN_SHARED struct tile_memory *memory, GLOBAL no
     sync_block();
     if (is_plain && pass > 0 && !is_in_order(memory, tile))
         memory->is_disordered = 1;
-    find_moves(memory, board, from, index, pass, count, start);
+    find_moves(memory, statuses, from, index, pass, count, start);
     if (memory->is_disordered)
         place_again(memory, tile);
     sync_block();

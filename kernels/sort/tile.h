@@ -1,16 +1,16 @@
 /* Orders one tile of keys by a digit in shared memory, so that each digit's keys go out as one run.
- * Mapping:  a team of 32 threads owns a stretch of the tile, in rows of one key a thread, and has its own
- *           counter for each digit. Thread n does the sums of the nth digit.
+ * Mapping:  a subgroup of 32 threads (a warp, on NVIDIA's cards) owns a stretch of the tile, in rows of one
+ *           key a thread, and has its own counter for each digit. Thread n does the sums of the nth digit.
  * Requires: index_t, which holds any place in the output; BLOCK_SIZE is at least RADIX. */
 #pragma once
 
 #include "kernels/sort/digits.h"
 
 #define TILE (BLOCK_SIZE * ITEMS)
-#define TEAM 32
-#define TEAMS (BLOCK_SIZE / TEAM)
+#define SUBGROUP 32
+#define SUBGROUPS (BLOCK_SIZE / SUBGROUP)
 #define own_digit(shift) nth_digit(thread_index(), shift)
-#define team_index() ((int)((uint32_t)thread_index() / TEAM))
+#define subgroup_index() ((int)((uint32_t)thread_index() / SUBGROUP))
 
 /* It fills the last tile, and has the last digit in every pass. */
 #define FILLER 0x7FFFFFFFu
@@ -20,7 +20,7 @@
 
 struct tile_memory {
     uint32_t ordered[SLOT(TILE)] __attribute__((aligned(16)));
-    uint32_t counters[TEAMS][RADIX];
+    uint32_t counters[SUBGROUPS][RADIX];
     index_t moves[RADIX];     /* from a key's place in `ordered` to its place in the output */
     uint32_t run_ends[RADIX]; /* in `ordered`, of the nth digit */
     uint32_t warp_sums[RADIX];
@@ -45,25 +45,25 @@ INLINE uint32_t key_at(struct tile tile, int i)
 
 INLINE void load_keys(struct tile tile, uint32_t *keys)
 {
-    int first = team_index() * TEAM * ITEMS + thread_index() % TEAM;
+    int first = subgroup_index() * SUBGROUP * ITEMS + thread_index() % SUBGROUP;
     if (tile.length == TILE) {
         UNROLL
         for (int row = 0; row < ITEMS; row++)
-            keys[row] = (tile.keys + first)[row * TEAM];
+            keys[row] = (tile.keys + first)[row * SUBGROUP];
     } else {
         UNROLL
         for (int row = 0; row < ITEMS; row++)
-            keys[row] = key_at(tile, first + row * TEAM);
+            keys[row] = key_at(tile, first + row * SUBGROUP);
     }
 }
 
 /* Returns the number of keys with this thread's digit. */
 INLINE uint32_t count_digits(IN_SHARED struct tile_memory *memory, struct tile tile, const uint32_t *keys)
 {
-    IN_SHARED uint32_t *counters = memory->counters[team_index()];
+    IN_SHARED uint32_t *counters = memory->counters[subgroup_index()];
     if (thread_index() == 0)
         memory->shift = tile.shift;
-    for (int digit = thread_index() % TEAM; digit < RADIX; digit += TEAM)
+    for (int digit = thread_index() % SUBGROUP; digit < RADIX; digit += SUBGROUP)
         counters[digit] = 0;
     sync_block();
     UNROLL
@@ -72,8 +72,8 @@ INLINE uint32_t count_digits(IN_SHARED struct tile_memory *memory, struct tile t
     sync_block();
     uint32_t count = 0;
     if (thread_index() < RADIX)
-        for (int team = 0; team < TEAMS; team++)
-            count += memory->counters[team][own_digit(tile.shift)];
+        for (int subgroup = 0; subgroup < SUBGROUPS; subgroup++)
+            count += memory->counters[subgroup][own_digit(tile.shift)];
     return count;
 }
 
@@ -89,10 +89,10 @@ INLINE uint32_t start_counters(IN_SHARED struct tile_memory *memory, struct tile
             start += warp < warp_index() ? memory->warp_sums[warp] : 0;
         memory->run_ends[thread_index()] = start + count;
         uint32_t place = start;
-        for (int team = 0; team < TEAMS; team++) {
-            uint32_t team_count = memory->counters[team][own_digit(tile.shift)];
-            memory->counters[team][own_digit(tile.shift)] = place;
-            place += team_count;
+        for (int subgroup = 0; subgroup < SUBGROUPS; subgroup++) {
+            uint32_t subgroup_count = memory->counters[subgroup][own_digit(tile.shift)];
+            memory->counters[subgroup][own_digit(tile.shift)] = place;
+            place += subgroup_count;
         }
     }
     sync_block();
@@ -109,9 +109,9 @@ INLINE int fresh_shift(IN_SHARED struct tile_memory *memory)
 /* Puts the keys into `ordered`. Those with equal digits keep their order. */
 INLINE void place_in_order(IN_SHARED struct tile_memory *memory, struct tile tile, const uint32_t *keys)
 {
-    IN_SHARED uint32_t *counters = memory->counters[team_index()];
+    IN_SHARED uint32_t *counters = memory->counters[subgroup_index()];
     int shift = fresh_shift(memory);
-#if WARP == TEAM
+#if WARP == SUBGROUP
     UNROLL
     for (int row = 0; row < ITEMS; row++) {
         uint32_t digit = digit_of(keys[row], shift), alike = ~0u;
@@ -130,8 +130,8 @@ INLINE void place_in_order(IN_SHARED struct tile_memory *memory, struct tile til
         sync_warp();
     }
 #else
-    for (int i = 0; thread_index() % TEAM == 0 && i < TEAM * ITEMS; i++) {
-        uint32_t key = key_at(tile, team_index() * TEAM * ITEMS + i);
+    for (int i = 0; thread_index() % SUBGROUP == 0 && i < SUBGROUP * ITEMS; i++) {
+        uint32_t key = key_at(tile, subgroup_index() * SUBGROUP * ITEMS + i);
         uint32_t place = counters[digit_of(key, shift)]++;
         memory->ordered[SLOT(place)] = key;
     }

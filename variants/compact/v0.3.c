@@ -8,14 +8,14 @@ static void describe(struct plan *plan)
     tiles_fit_items(plan);
     struct arrays arrays = arrays_copy_in(plan);
     plan_stage(plan, "compact");
-    int board = tiles_sum_board(plan);
+    int statuses = tiles_sum_statuses(plan);
     tiles_budget_registers(plan, plan_value(plan, "items") + 16);
     /* The tile, and a word for each warp, which may be a single thread. */
     int64_t shared_bytes = 4 * (tiles_length(plan) + plan_value(plan, "block_size")) + 16;
     plan_launch(plan, plan_kernel(plan, "kernels/compact/fused.cu", "compact"),
                 tiles_grid(plan, shared_bytes),
                 ARGUMENTS(ARG_BUFFER(arrays.input), ARG_BUFFER(arrays.output), ARG_BUFFER(arrays.count),
-                          ARG_BUFFER(board), ARG_I64(arrays.length)));
+                          ARG_BUFFER(statuses), ARG_I64(arrays.length)));
     arrays_copy_out(plan, &arrays);
 }
 

@@ -64,21 +64,21 @@ void tiles_budget_registers(struct plan *plan, int64_t registers)
     plan_define(plan, "resident_blocks", max_i64(threads / plan_value(plan, "block_size"), 1));
 }
 
-int tiles_board(struct plan *plan, int64_t size_bytes)
+int tiles_statuses(struct plan *plan, int64_t size_bytes)
 {
     if (plan_value(plan, "backwards") && primitives_length(&plan->shape) > BACKWARDS_LENGTH_MAX)
         plan_decline(plan, "backwards takes quadratic time, so it stops at 2^22 elements");
     plan_define(plan, "prefetch_kib", plan->device.cache_bytes * plan_value(plan, "prefetch") / 100 / 1024);
-    int board = plan_buffer(plan, "board", size_bytes);
-    plan_clear(plan, board);
-    return board;
+    int statuses = plan_buffer(plan, "statuses", size_bytes);
+    plan_clear(plan, statuses);
+    return statuses;
 }
 
-int tiles_sum_board(struct plan *plan)
+int tiles_sum_statuses(struct plan *plan)
 {
     plan_need_atomics_64(plan);
-    /* Notices that share a sector of the cache hold each other up, but a small board is quicker to clear. */
+    /* Statuses that share a sector of the cache hold each other up, but a small array is quicker to clear. */
     int64_t tiles = tiles_count(plan), row_bytes = tiles > FEW_TILES ? SECTOR_BYTES : sizeof(uint64_t);
     plan_define(plan, "spacing", row_bytes / (int64_t)sizeof(uint64_t));
-    return tiles_board(plan, (1 + tiles) * row_bytes);
+    return tiles_statuses(plan, (1 + tiles) * row_bytes);
 }

@@ -3,7 +3,7 @@
 
 #include "variants/primitives/arrays.h"
 
-/* For those that look back (kernels/primitives/board.h). */
+/* For those that look back (kernels/primitives/status.h). */
 extern const struct parameter tiles_prefetch, tiles_polls, tiles_backwards;
 #define LOOK_BACK_PARAMETERS &tiles_prefetch, &tiles_polls, &tiles_backwards
 
@@ -25,8 +25,8 @@ struct geometry tiles_with_shared(struct plan *plan, struct geometry geometry, i
 /* Defines resident_blocks: how many blocks fit a multiprocessor at that many registers a thread. */
 void tiles_budget_registers(struct plan *plan, int64_t registers);
 
-/* A new board of that size, cleared. Call it before plan_kernel. */
-int tiles_board(struct plan *plan, int64_t size_bytes);
+/* A new array of statuses of that size, cleared. Call it before plan_kernel. */
+int tiles_statuses(struct plan *plan, int64_t size_bytes);
 
 /* The same, for one sum a tile (kernels/primitives/look_back.h). */
-int tiles_sum_board(struct plan *plan);
+int tiles_sum_statuses(struct plan *plan);

@@ -7,10 +7,10 @@ static void describe(struct plan *plan)
 {
     struct arrays arrays = arrays_copy_in(plan);
     plan_stage(plan, "scan");
-    int board = tiles_sum_board(plan);
+    int statuses = tiles_sum_statuses(plan);
     tiles_budget_registers(plan, plan_value(plan, "items") + 24);
     plan_launch(plan, plan_kernel(plan, "kernels/scan/single_pass.cu", "scan"), tiles_grid(plan, 0),
-                ARGUMENTS(ARG_BUFFER(arrays.input), ARG_BUFFER(arrays.output), ARG_BUFFER(board),
+                ARGUMENTS(ARG_BUFFER(arrays.input), ARG_BUFFER(arrays.output), ARG_BUFFER(statuses),
                           ARG_I64(arrays.length)));
     arrays_copy_out(plan, &arrays);
 }

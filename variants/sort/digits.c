@@ -11,7 +11,7 @@ struct geometry digits_grid(struct plan *plan, int64_t index_bytes)
 {
     tiles_budget_registers(plan, plan_value(plan, "items") + 32);
     /* struct tile_memory */
-    int64_t radix = 1 << plan_value(plan, "radix_bits"), teams = plan_value(plan, "block_size") / 32;
+    int64_t radix = 1 << plan_value(plan, "radix_bits"), subgroups = plan_value(plan, "block_size") / 32;
     int64_t slots = tiles_length(plan) / 64 * (64 + plan_value(plan, "padding"));
-    return tiles_grid(plan, 4 * slots + radix * (4 * teams + index_bytes + 8) + 16);
+    return tiles_grid(plan, 4 * slots + radix * (4 * subgroups + index_bytes + 8) + 16);
 }

@@ -15,7 +15,7 @@ static int64_t histogram_bytes(int64_t copies)
     return 4 * (PASSES * RADIX * (copies + 1) + PASSES * RADIX / 16);
 }
 
-static void find_starts(struct plan *plan, const struct arrays *arrays, int board)
+static void find_starts(struct plan *plan, const struct arrays *arrays, int statuses)
 {
     const struct device_info *device = &plan->device;
     int64_t copies = device->is_gpu && arrays->length >= 1 << 23 ? 32 : 1;
@@ -28,7 +28,7 @@ static void find_starts(struct plan *plan, const struct arrays *arrays, int boar
     plan_define(plan, "histogram_threads", threads);
     plan_launch(plan, plan_kernel(plan, "kernels/sort/histogram.cu", "find_starts"),
                 tiles_with_shared(plan, GRID(blocks, threads), histogram_bytes(copies)),
-                ARGUMENTS(ARG_BUFFER(arrays->input), ARG_BUFFER(board), ARG_I64(arrays->length)));
+                ARGUMENTS(ARG_BUFFER(arrays->input), ARG_BUFFER(statuses), ARG_I64(arrays->length)));
 }
 
 void onesweep_describe(struct plan *plan, const char *path)
@@ -36,25 +36,25 @@ void onesweep_describe(struct plan *plan, const char *path)
     tiles_fit_items(plan);
     struct arrays arrays = arrays_copy_in(plan);
     int spare = arrays_words(plan, "spare", arrays.length);
-    /* A notice gives two of its bits to its state. */
-    int64_t notice_bits =
+    /* A status gives two of its bits to its state. */
+    int64_t status_bits =
         tiles_count(plan) * tiles_length(plan) < 1 << 30 ? plan_value(plan, "index_bits") : 64;
-    if (notice_bits == 64)
+    if (status_bits == 64)
         plan_need_atomics_64(plan);
-    plan_define(plan, "notice_bits", notice_bits);
+    plan_define(plan, "status_bits", status_bits);
     plan_define(plan, "radix_bits", RADIX_BITS);
 
     plan_stage(plan, "count");
-    int board = tiles_board(plan, (PASSES + 1 + tiles_count(plan)) * RADIX * notice_bits / 8);
-    find_starts(plan, &arrays, board);
+    int statuses = tiles_statuses(plan, (PASSES + 1 + tiles_count(plan)) * RADIX * status_bits / 8);
+    find_starts(plan, &arrays, statuses);
 
     plan_stage(plan, "scatter");
-    struct geometry grid = digits_grid(plan, notice_bits / 8);
+    struct geometry grid = digits_grid(plan, status_bits / 8);
     int sort_digit = plan_kernel(plan, path, "sort_digit");
     for (int pass = 0, from = arrays.input; pass < PASSES; pass++) {
         int to = pass % 2 ? arrays.output : spare;
         plan_launch(plan, sort_digit, grid,
-                    ARGUMENTS(ARG_BUFFER(from), ARG_BUFFER(to), ARG_BUFFER(board), ARG_I64(arrays.length),
+                    ARGUMENTS(ARG_BUFFER(from), ARG_BUFFER(to), ARG_BUFFER(statuses), ARG_I64(arrays.length),
                               ARG_I32(pass)));
         from = to;
     }
