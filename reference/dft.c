@@ -20,8 +20,20 @@ int64_t dft_radix(int64_t remaining)
     return radix;
 }
 
+bool dft_check_size(int64_t size, struct error *error)
+{
+    enum { RADIX_MAX = 1 << 16 };
+    for (int64_t rest = size; rest > 1; rest /= dft_radix(rest))
+        if (dft_radix(rest) > RADIX_MAX)
+            return FAIL(error, ERROR_INPUT,
+                        "an FFT with a prime factor above %d needs cuFFT or FFTW; use another size or device",
+                        RADIX_MAX);
+    return true;
+}
+
 void dft(const double complex *roots, int64_t size, double complex *in, double complex *out)
 {
+    out[0] = in[0]; /* a single point has no pass */
     /* in[k][apart] holds bin k of each of `apart` interleaved transforms. */
     for (int64_t apart = size, done = 1; apart > 1;) {
         int64_t radix = dft_radix(apart);

@@ -15,11 +15,11 @@ KERNEL void FFT_BOUNDS fft_filter(GLOBAL const float *RESTRICT in, GLOBAL float 
         unsigned at = lead + first + n * LANES; /* one before the signal wraps round to far past its end */
         points[n] = at < (unsigned)(lead + count) ? sample_of(in, HAS_COMPLEX_INPUT, at) : pair(0, 0);
     }
-    transform(points, shared, twiddles);
+    transform_in_block(points, shared, twiddles);
     UNROLL
     for (int n = 0; n < 16; n++)
         points[n] = conjugated(product(points[n], response[lane + n * LANES]));
-    transform(points, shared, twiddles);
+    transform_in_block(points, shared, twiddles);
     UNROLL
     for (int n = 0; n < 16; n++) {
         int at = first + n * LANES;

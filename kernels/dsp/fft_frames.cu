@@ -19,7 +19,7 @@ KERNEL void FFT_BOUNDS fft_frames(GLOBAL const cf *RESTRICT in, GLOBAL cf *RESTR
         cf sample = halves[n / 8][n % 8 * LANES];
         points[n] = pair(sample.x * weights[n * LANES], sample.y * weights[n * LANES] * im_sign);
     }
-    transform(points, shared, twiddles);
+    transform_in_block(points, shared, twiddles);
     UNROLL
     for (int n = 0; n < 16; n++)
         if (frame < frames)

@@ -1,32 +1,14 @@
-/* Complex numbers and trigonometry, in the spelling that CUDA, OpenCL and the host's C share.
+/* Trigonometry, in the spelling that CUDA, OpenCL and the host's C share.
  * Angles are worked out in `real`, by series that are good to 2e-10: far past a float result, and several
  * times cheaper than the libraries' double functions. */
 #pragma once
 
-#if defined(__OPENCL_VERSION__) || defined(__CUDACC__)
-#include "kernels/prelude.h"
-#define UNROLL _Pragma("unroll")
-typedef float2 cf;
-#else
-#include <math.h>
-#include <stdint.h>
-#define INLINE static inline __attribute__((always_inline))
-#define GLOBAL
-#define UNROLL _Pragma("GCC unroll 16")
-#define HAS_DOUBLE 1
-typedef struct {
-    float x, y;
-} cf;
-#endif
+#include "kernels/complex.h"
 
-#ifdef __OPENCL_VERSION__
-#define sqrtf sqrt
-#define log10f log10
-#define fabsf fabs
-#define fmaf fma
-#if HAS_DOUBLE
+#if !defined(__OPENCL_VERSION__) && !defined(__CUDACC__)
+#define HAS_DOUBLE 1
+#elif defined(__OPENCL_VERSION__) && HAS_DOUBLE
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#endif
 #endif
 
 #if HAS_DOUBLE
@@ -36,24 +18,6 @@ typedef float real;
 #endif
 
 #define TURN ((real)6.283185307179586)
-
-INLINE cf pair(float re, float im)
-{
-    cf result;
-    result.x = re;
-    result.y = im;
-    return result;
-}
-
-INLINE cf conjugated(cf a)
-{
-    return pair(a.x, -a.y);
-}
-
-INLINE cf product(cf a, cf b)
-{
-    return pair(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
-}
 
 INLINE float modulus(cf a)
 {

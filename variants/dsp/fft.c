@@ -153,13 +153,9 @@ static bool describe_on_chip(struct stage *stage, int64_t size, const char *path
         threads > stage->info.max_block_threads || whole_bytes / 2 > stage_shared_bytes(stage))
         return false;
     cf *twiddles = stage_table(stage, ROOTS, size * (int64_t)sizeof(cf));
-    for (int64_t done = POINTS; twiddles && done < size; done *= POINTS) {
-        int64_t length = min_i64(done * POINTS, size);
-        for (int64_t at = done; at < length; at++) {
-            int64_t power = at / done * (at % done);
-            twiddles[at] = polar(1, -remainder((double)power / (double)length, 1));
-        }
-    }
+    for (int64_t length = 1; twiddles && length < size; length *= 2)
+        for (int64_t k = 0; k < length; k++)
+            twiddles[length + k] = polar(1, -(double)k / (double)(2 * length));
     stage_define(stage, "block_size", 0, threads);
     stage_define(stage, "fft_size", 0, size);
     stage_define(stage, "is_split", 0, whole_bytes > stage_shared_bytes(stage));

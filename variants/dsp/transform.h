@@ -2,15 +2,13 @@
  */
 #pragma once
 
+#include "kernels/host_fft.h"
+#include "variants/cufft.h"
 #include "variants/dsp/stage.h"
 
 /* The tables and kernels of a stage that has one. */
 enum { WEIGHTS, ROOTS, SPARE, FIRST_FRAMES, SECOND_FRAMES };
 enum { GATHER, SCATTER, PASS_KERNEL };
-
-/* Each gives NULL if the library is loaded; else why not. */
-const char *cufft_absence(void);
-const char *fftw_absence(void);
 
 bool uses_cufft(const struct stage *stage);
 
