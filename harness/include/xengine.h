@@ -89,6 +89,59 @@ int64_t xengine_ready(xengine *engine);
 /* The variant and the device, as text that lasts as long as the handle. */
 const char *xengine_describe(const xengine *engine);
 
+/* The channeliser: raw voltages in, visibilities out. A polyphase filter and an FFT split each input into
+ * channels, which are scaled, rounded and correlated on the same device. No result depends on how the
+ * voltages are cut into pushes. docs/fengine.md has the definition. */
+typedef struct xengine_channeliser xengine_channeliser;
+
+/* Its arrays last until the receiver returns. Channel c of band b is channel b * channels + c. */
+typedef struct {
+    int64_t first_spectrum, spectra;
+    const double *visibilities; /* [channel][baseline][re, im], with the gains divided out */
+    const int64_t *sums;        /* the same, exact, with the gains in */
+    const int64_t *valid;       /* [baseline]: the spectra in which neither input touched lost data */
+    const float *gains;         /* [input][channel]; 0 for an input that has had no signal yet */
+    const int64_t *clipped;     /* [input]: the complex values that clipped, in all integrations so far */
+} xengine_integration;
+
+/* Takes each integration in which any spectrum is valid, within the call that completes it. It must not use
+ * the handle. */
+typedef void xengine_receiver(void *context, const xengine_integration *integration);
+
+/* `options` is NULL, or texts ended by NULL. These are the defaults: "taps=4", "sample_bits=8" (1, 2, 4, 8,
+ * 16, or 32 for floats), "complex=0", "coding=signed" (or offset, centred), "high_first=0", "bands=1",
+ * "interleave=1", "bits=8" (after rounding: 4 or 8), and "integration=0" (its spectra; 0 for up to each
+ * flush). "db=FILE" is the log to choose from. `delays` is NULL, or [input][band][4]: the samples by which it
+ * is late, and their rate in samples a sample; its phase's rate in turns a sample, and its phase in turns.
+ * They are taken out. `gains` is [input][channel], or NULL to set them from the data. On failure *channeliser
+ * is NULL. */
+int xengine_channeliser_create(xengine_channeliser **channeliser, int64_t inputs, int64_t channels,
+                               const char *device, const char *const *options, const double *delays,
+                               const float *gains, xengine_receiver *receiver, void *context);
+
+/* It accepts NULL. */
+void xengine_channeliser_destroy(xengine_channeliser *channeliser);
+
+/* Adds `count` samples of every stream, in the order [input][band]. A row holds `interleave` streams, as
+ * [sample][stream][re, im], packed; and row r begins r * row_stride_bytes after `voltages`. Only the last
+ * push of a stream may end within a byte. NULL voltages are lost, and so are floats that are not finite. */
+int xengine_channeliser_push(xengine_channeliser *channeliser, const void *voltages, int64_t row_stride_bytes,
+                             int64_t count);
+
+/* Ends an integration after the last spectrum that the samples so far make. */
+int xengine_channeliser_flush(xengine_channeliser *channeliser);
+
+/* Ends the stream and its last integration, and begins a new stream with the same gains. */
+int xengine_channeliser_finish(xengine_channeliser *channeliser);
+
+/* Host memory that the device copies at the link's full speed. It lasts as long as the handle. */
+int xengine_channeliser_allocate(xengine_channeliser *channeliser, int64_t size_bytes, void **memory);
+
+/* The variants and the device; and "" or which input clips too much. Both last until the handle's next call.
+ */
+const char *xengine_channeliser_describe(const xengine_channeliser *channeliser);
+const char *xengine_channeliser_warning(xengine_channeliser *channeliser);
+
 /* Signal-processing blocks. A handle carries one stream, and its result does not depend on how the stream is
  * cut into buffers. */
 typedef struct xengine_block xengine_block;

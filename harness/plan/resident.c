@@ -18,7 +18,7 @@ struct compiled {
 /* A plan of one length. Its runner borrows every kernel and buffer. */
 struct kept {
     int64_t length, last_use;
-    int output_buffer;
+    int output_ports[PLAN_BUFFERS_MAX]; /* of each buffer, or NO_PORT */
     struct runner runner;
 };
 
@@ -78,15 +78,17 @@ static bool keep(struct resident *resident, struct kept *kept, int64_t length, b
 {
     struct plan *plan = plan_at(resident, length, adds, error);
     plan_destroy(kept->runner.plan);
-    *kept = (struct kept){.output_buffer = -1, .runner = {.device = resident->device, .plan = plan}};
+    *kept = (struct kept){.runner = {.device = resident->device, .plan = plan}};
     if (!plan)
         return false;
     for (int i = 0; i < plan->kernel_count; i++)
         if (!(kept->runner.kernels[i] = find_kernel(resident, plan_build(plan, i), error)))
             return false;
+    for (int i = 0; i < plan->buffer_count; i++)
+        kept->output_ports[i] = NO_PORT;
     for (size_t i = 0; i < plan->step_count && !plan->is_streamed; i++)
         if (plan->steps[i].kind == STEP_DOWNLOAD)
-            kept->output_buffer = plan->steps[i].buffer;
+            kept->output_ports[plan->steps[i].buffer] = plan->steps[i].port;
     kept->length = length;
     return true;
 }
@@ -164,8 +166,8 @@ int64_t resident_longest(const struct resident *resident, int64_t length)
     return own_length(resident);
 }
 
-bool resident_queue(struct resident *resident, int64_t length, const struct buffer *input,
-                    const struct buffer *output, bool adds, struct error *error)
+bool resident_queue(struct resident *resident, int64_t length, const struct buffer *inputs,
+                    const struct buffer *outputs, bool adds, struct error *error)
 {
     struct kept *kept = find_plan(resident, length, adds, error);
     if (!kept)
@@ -173,10 +175,10 @@ bool resident_queue(struct resident *resident, int64_t length, const struct buff
     struct runner *runner = &kept->runner;
     for (int i = 0; i < runner->plan->buffer_count; i++) {
         const struct plan_buffer *wanted = &runner->plan->buffers[i];
-        if (wanted->input_port == 0)
-            runner->buffers[i] = *input;
-        else if (i == kept->output_buffer)
-            runner->buffers[i] = *output;
+        if (wanted->input_port != NO_PORT)
+            runner->buffers[i] = inputs[wanted->input_port];
+        else if (kept->output_ports[i] != NO_PORT)
+            runner->buffers[i] = outputs[kept->output_ports[i]];
         else if (device_reserve(resident->device, wanted->size_bytes, &resident->scratch[i], error))
             runner->buffers[i] = resident->scratch[i];
         else
@@ -184,7 +186,9 @@ bool resident_queue(struct resident *resident, int64_t length, const struct buff
     }
     if (!resident->is_on_host)
         return runner_queue(runner, (struct run_mode){.is_resident = true}, error);
-    runner->inputs[0] = input->inner;
-    runner->outputs[0] = output->inner;
+    for (int port = 0; port < runner->plan->footprint.input_count; port++)
+        runner->inputs[port] = inputs[port].inner;
+    for (int port = 0; port < runner->plan->footprint.output_count; port++)
+        runner->outputs[port] = outputs[port].inner;
     return runner_run(runner, (struct run_mode){0}, NULL, error);
 }

@@ -1,8 +1,7 @@
-/* Runs a point's kernels on buffers that the caller holds, at any length. The workload has one input and one
- * output.
+/* Runs a point's kernels on buffers that the caller holds, at any length.
  *
- * Each length has the variant's own plan, without its copies, and with the caller's buffers in place of the
- * two that they fill and empty. The latest plans are kept, and all of them share their kernels and scratch
+ * Each length has the variant's own plan, without its copies, and with the caller's buffers in place of
+ * those that they fill and empty. The latest plans are kept, and all of them share their kernels and scratch
  * memory. */
 #pragma once
 
@@ -24,6 +23,7 @@ bool resident_can_add(const struct resident *resident);
  * length, if that is greater. */
 int64_t resident_longest(const struct resident *resident, int64_t length);
 
-/* Queues the kernels on stream 0. The first use of a length may compile and allocate. */
-bool resident_queue(struct resident *resident, int64_t length, const struct buffer *input,
-                    const struct buffer *output, bool adds, struct error *error);
+/* Queues the kernels on stream 0, with a buffer for each port. The first use of a length may compile and
+ * allocate. */
+bool resident_queue(struct resident *resident, int64_t length, const struct buffer *inputs,
+                    const struct buffer *outputs, bool adds, struct error *error);

@@ -3,9 +3,10 @@
 from typing import Any
 
 from ._binding import ArgumentError, DeviceError, Error
+from .channeliser import Channeliser, Integration, channelise
 from .library import Block
 
-__all__ = ["ArgumentError", "Block", "DeviceError", "Error"]
+__all__ = ["ArgumentError", "Block", "Channeliser", "DeviceError", "Error", "Integration", "channelise"]
 
 
 def __getattr__(name: str) -> Any:
