@@ -20,9 +20,9 @@ fuzz-tables: $(BUILD)/fuzz/tables ## fuzz the readers of points and arrays for F
 	$< -dict=tests/fuzz/tables.dict -max_len=256 -len_control=0 -timeout=20 -artifact_prefix=$<- -max_total_time=$(FUZZ_SECONDS)
 
 $(BUILD)/fuzz/tables: FUZZ_FLAGS := -lcjson -lcrypto
-$(BUILD)/fuzz/tables: $(wildcard harness/apps/sdh/points* harness/apps/correlate/array* harness/base/*.h) \
+$(BUILD)/fuzz/tables: $(wildcard harness/apps/sdh/points* harness/apps/correlate/array* harness/base/*.h harness/base/table*.c) \
     harness/apps/correlate/earth.c reference/sdh_points.c $(addprefix harness/base/,$(addsuffix .c,csv declared digest files \
-    heading json leftovers npy numeral output ranks table table_open warnings))
+    heading json leftovers npy numeral output ranks warnings))
 
 $(BUILD)/fuzz/expression: FUZZ_FLAGS := -lcjson -lcrypto
 $(BUILD)/fuzz/expression: $(wildcard harness/space/*.h harness/space/expression_*.c) harness/space/datum.c \

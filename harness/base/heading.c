@@ -9,6 +9,7 @@
 static const char PLAIN_WORDS[] =
     "pos position positions coord coords coordinate coordinates offset rel relative local location loc axis "
     "centre center centroid point points ant antenna station element pad site array reference ref decimal dd "
+    "d delta "
     "enu itrf ecef geodetic geocentric wgs84 wgs asl msl amsl x y z";
 static const char OTHER_QUANTITIES[] =
     "err error errors sigma sig std stdev sd unc uncertainty rms var min max vel velocity v speed force f "
@@ -106,6 +107,9 @@ static struct match match_word(const struct words *words, int at, int rank, cons
         const char *word = words->texts[i];
         if (i == at || unit_find(word) || (key->is_angle && text_is_among(word, "n e north east")))
             continue;
+        if (i == at + 1 && !key->is_angle && !words->is_aside[i] &&
+            text_is_among(word, "west south down w s")) /* east-west */
+            continue;
         if (text_is_among(word, OTHER_QUANTITIES))
             return (struct match){.rank = NO_MATCH};
         match.rank |= 1;
@@ -158,7 +162,8 @@ int headings_match(const struct csv_row *row, const struct key *keys, struct hea
         for (int column = 0; column < row->count; column++) {
             struct match match = match_key(row->cells[column], &keys[k]);
             if (match.rank == NO_MATCH || is_taken(headings, k, column) ||
-                (k > 0 && strcasecmp(match.others, k < AXES ? first.others : "") != 0))
+                (k > 0 && (k != 2 || first.others[0]) &&
+                 strcasecmp(match.others, k < AXES ? first.others : "") != 0))
                 continue;
             match.rank = 2 * match.rank + (k > 0 && !isupper((unsigned char)row->cells[column][0]) !=
                                                         !isupper((unsigned char)headings[0].text[0]));

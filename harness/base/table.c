@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "harness/base/declared.h"
+#include "harness/base/table_parts.h"
 #include "harness/base/text.h"
 
 static const char TOTALS[] = "total totals subtotal sum sums summe gesamt somme suma totale totaal";
@@ -24,46 +25,6 @@ bool table_check_text(const char *data, size_t size_bytes, struct error *error)
     return length == size_bytes ||
            FAIL(error, ERROR_INPUT, "byte %zu is zero, so it is not plain text; save it as UTF-8 text",
                 length + 1);
-}
-
-bool table_is_missing(const char *cell)
-{
-    return !*cell || *cell == '#' ||
-           text_is_among(cell,
-                         "na n/a n.a. <na> null none nil missing unknown tbd - -- --- ? . ... \u2013 \u2014");
-}
-
-/* A spreadsheet's error, such as #N/A or #REF!, starts no comment. */
-bool table_is_comment(const struct csv_line *line)
-{
-    const char *at = csv_skip_blanks(line->start, line->end);
-    if (*at != '#')
-        return *at == '%' || *at == '!' || text_starts_with(at, "//");
-    size_t length = strspn(at + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
-    return !text_starts_with(at, "#N/A") && !(length > 2 && (at[length + 1] == '!' || at[length + 1] == '?'));
-}
-
-/* An empty row, a rule of dashes, or the fence of a Markdown block. */
-bool table_is_decoration(const struct csv_line *line)
-{
-    const char *at = csv_skip_blanks(line->start, line->end);
-    size_t length = (size_t)(line->end - at);
-    return strspn(at, " \t,;|\"[]") >= length || text_starts_with(at, "```") ||
-           (strspn(at, " \t-=+|:_") >= length &&
-            (memmem(at, length, "---", 3) || memmem(at, length, "===", 3)));
-}
-
-/* A row may stand in brackets, as Python prints one. */
-void table_split(struct csv_row *row, const char *start, const char *end, char separator)
-{
-    const char *inside = start + strspn(start, " [("), *last = end;
-    if (inside < end && inside > start + strspn(start, " ") && numeral_starts(inside)) {
-        while (last > inside && strchr(" ,])", last[-1]))
-            last--;
-        if (last[strspn(last, " ,")] == ']' || last[strspn(last, " ,")] == ')')
-            start = inside, end = last;
-    }
-    csv_split(row, start, end, separator);
 }
 
 const char *table_cell(const struct table *table, int key)
@@ -156,14 +117,20 @@ static bool explain(struct table *table, struct error *error)
                 text_first_word(table->keys[axis].words).text, table_cell(table, axis));
 }
 
-/* Unless it is a colour, such a line is a row that was commented out, or one whose label starts with #. */
+/* A comment that reads as a row was either commented out, or has a label that starts with that sign. */
 static bool is_row_after_all(struct table *table)
 {
     const char *cell = csv_skip_blanks(table->line.start, table->line.end);
-    if (cell[1] == ' ' || !table_read_row(table, &table->line))
+    if ((*cell == '#' && cell[1] == ' ') || !table_read_row(table, &table->line))
         return false;
+    if (*cell != '#') {
+        warnings_add(&table->warnings,
+                     "line %" PRId64 " is read as a row; if it is a comment, start it with #",
+                     table->line.number);
+        return true;
+    }
     size_t digits = strspn(cell + 1, "0123456789abcdefABCDEF");
-    if (*cell == '#' && strlen(table->row.cells[0]) == digits + 1 &&
+    if (strlen(table->row.cells[0]) == digits + 1 &&
         (heading_has_word(csv_cell(&table->header_row, 0), "colour color colours colors rgb hex") ||
          ((digits == 6 || digits == 8) && strspn(cell + 1, "0123456789") < digits)))
         return true;

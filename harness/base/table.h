@@ -47,9 +47,6 @@ bool table_next(struct table *table, bool *ok, struct error *error);
 /* The present row's cell for a key, or "". */
 const char *table_cell(const struct table *table, int key);
 
-/* For table_open. */
+/* Kinds of line, which XYZ shares. */
 bool table_is_comment(const struct csv_line *line);
 bool table_is_decoration(const struct csv_line *line);
-bool table_is_missing(const char *cell);
-void table_split(struct csv_row *row, const char *start, const char *end, char separator);
-char table_read_row(struct table *table, const struct csv_line *line); /* the separator that served, or 0 */

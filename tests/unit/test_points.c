@@ -46,6 +46,8 @@ static const char *const GOOD[] = {
     "X Coordinate,Y Coordinate,Z Coordinate,m\n0.5,-1.25,2,1\n300,4.5,6,1\n",
     "x_gal,y_gal,z_spec,z_gal\n0.5,-1.25,9,2\n300,4.5,9,6\n",
     "x,y,elevation\n0.5,-1.25,2\n300,4.5,6\n",
+    "\t0\t1\t2\n0\t0.5\t-1.25\t2\n1\t300\t4.5\t6\n",
+    "#ff0000,0.5,-1.25,2\nblue,300,4.5,6\n",
     "id,a,b,c\n1,0.5,-1.25,2\n2,300,4.5,6\n",
     ",0,1,2\n0,0.5,-1.25,2.0\n1,300.0,4.5,6.0\n",
     "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",0.5,-1.25,2\n\"2\",300,4.5,6\n",
@@ -108,6 +110,10 @@ static void a_line_that_is_left_out_is_named(void **state)
         {"name,x,y,z\n,-,-,-\na,0.5,-1.25,2\nb,300,4.5,6\n", "line 2 has no numbers"},
         {"frame,x,y,z\n1,0.5,-1.25,2\n2,300,4.5,6\n", "\"frame\" is ignored"},
         {"NA,0.5,-1.25,2\n7,300,4.5,6\n", "column 1 is taken as labels"},
+        {"2\n0.5 -1.25 2\n300 4.5 6\n", "line 2 is read as a point"},
+        {",x,y,z\nname,,,\na,0.5,-1.25,2\nb,300,4.5,6\n", "line 2 has no numbers"},
+        {"name,x,y,z\n!a,0.5,-1.25,2\nb,300,4.5,6\n", "line 2 is read as a row"},
+        {"x,y,z_px\n0.5,-1.25,2\n300,4.5,6\n", "\"z_px\" is read as z"},
         {"x,y,z,m\n0.5,-1.25,2,1\n300,4.5,6\n", "line 3 is short"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
@@ -117,7 +123,7 @@ static void a_line_that_is_left_out_is_named(void **state)
 static void columns_are_chosen_by_heading_number_or_role(void **state)
 {
     (void)state;
-    static const char *const lists[] = {"2,3,4", "u,V,w", "z=w,x=u,y=3", "id,x,y,z", "m,x,y,z,other"};
+    static const char *const lists[] = {"2,3,4", "u,V,w", "z=w,x=u,y=3", "id,x,y,z,q", "m,x,y,z,other"};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         assert_reads("Trial\nm,u (m),v (m),w (m),q\n1,0.5,-1.25,2,7\n2,300,4.5,6,7\n", lists[i], NULL);
     assert_reads("1 0.5 -1.25 2\n2 300 4.5 6\n", "2,3,4", NULL);
@@ -156,6 +162,8 @@ static void doubtful_text_is_refused_with_its_line(void **state)
         {"x (m),y (m),z (mm)\n1,2,3\n", "z is in mm"},
         {"x,1,2,3\ny,4,5,6\nz,7,8,9\n", "the rows are x, y and z"},
         {"x,y,z\n", "no points"},
+        {"P,N,E,Z\n1,2,3,4\n", "it has 4 numbers"},
+        {"id,a,b,c\n1,2,3,4\n", "no header has the headings", "x,y,z"},
         {"a,b,c\n1,2,3\n", "no header has the headings", "a,b,d"},
         {"1,2,3\n", "line 1: z is \"\"", "1,2,4"},
         {"1,2,3\n", "two or three", "1"},

@@ -47,9 +47,6 @@ bool array_add(struct array *array, struct antenna antenna, struct error *error)
                     text_count(INPUTS_MAX).text);
     if (!grow(&array->antennas, array->count, sizeof *array->antennas, error))
         return false;
-    antenna.number = antenna.number < 0 ? (int64_t)array->count : antenna.number;
-    if (!antenna.name[0])
-        text_format(antenna.name, sizeof antenna.name, "%" PRId64, antenna.number);
     array->antennas[array->count++] = antenna;
     return true;
 }
@@ -57,10 +54,8 @@ bool array_add(struct array *array, struct antenna antenna, struct error *error)
 static bool add_json_antenna(struct array *array, const cJSON *item, struct error *error)
 {
     struct antenna antenna = {.number = -1};
-    const cJSON *number = json_member(item, "number");
-    if (number &&
-        (!json_to_integer(number, &antenna.number) || antenna.number < 0 || antenna.number > INT32_MAX))
-        return FAIL(error, ERROR_INPUT, "number is wrong; give a whole number from 0");
+    if (!json_to_integer(json_member(item, "number"), &antenna.number) || antenna.number > INT32_MAX)
+        antenna.number = -1;
     if (cJSON_IsNumber(json_member(item, "name")))
         text_format(antenna.name, sizeof antenna.name, "%.15g", json_number(item, "name"));
     else if (!array_set_name(antenna.name, json_text(item, "name"), error))
@@ -86,6 +81,28 @@ static bool read_json(struct array *array, struct json_file *file, struct error 
         if (!add_json_antenna(array, item, error))
             return json_file_blame(file, item, error);
     return true;
+}
+
+/* The file's numbers count only if every antenna has its own. An antenna with no name is named by its number.
+ */
+static void settle_numbers(struct array *array)
+{
+    struct antenna *antennas = array->antennas;
+    bool has_some = false, has_all = true;
+    for (size_t i = 0; i < array->count; i++) {
+        has_some |= antennas[i].number >= 0;
+        has_all &= antennas[i].number >= 0;
+        for (size_t j = 0; has_all && j < i; j++)
+            has_all = antennas[j].number != antennas[i].number;
+    }
+    if (has_some && !has_all)
+        warnings_add(&array->warnings,
+                     "not every antenna has a whole number of its own, so they are numbered from 0");
+    for (size_t i = 0; i < array->count; i++) {
+        antennas[i].number = has_all ? antennas[i].number : (int64_t)i;
+        if (!antennas[i].name[0])
+            text_format(antennas[i].name, ARRAY_NAME_BYTES, "%" PRId64, antennas[i].number);
+    }
 }
 
 /* A name beats a number. */
@@ -166,9 +183,6 @@ static bool check_own(const struct array *array, const struct antenna *antenna, 
              length_of((double[]){its[0] - at[0], its[1] - at[1], its[2] - at[2]}) < SAME_PLACE_M))
             return FAIL(error, ERROR_INPUT, "antenna %s has the name or place of %s; give each its own",
                         antenna->name, other->name);
-        if (other->number == antenna->number)
-            return FAIL(error, ERROR_INPUT, "antenna %s has the number of %s; give each its own",
-                        antenna->name, other->name);
     }
     return true;
 }
@@ -177,6 +191,7 @@ static bool check(struct array *array, const char *chosen, int64_t *line, struct
 {
     if (array->count == 0)
         return FAIL(error, ERROR_INPUT, "it has no antennas; give each a name, east, north and up");
+    settle_numbers(array);
     if (!array_check_site(array, error) || (chosen && !choose(array, chosen, error)))
         return false;
     array->site.longitude_deg = remainder(array->site.longitude_deg, 360);

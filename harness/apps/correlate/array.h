@@ -35,7 +35,7 @@ bool array_load(struct array *array, const char *path, struct array_options opti
 bool array_parse(struct array *array, const char *path, char *data, size_t size_bytes,
                  struct array_options options, struct error *error);
 
-/* For the readers. An antenna with no name, or a number below 0, gets its place in the list as that. */
+/* For the readers. An antenna may have "" for a name, and -1 for a number. */
 bool array_add(struct array *array, struct antenna antenna, struct error *error);
 bool array_set_name(char name[ARRAY_NAME_BYTES], const char *text, struct error *error);
 bool array_check_site(const struct array *array, struct error *error);

@@ -136,7 +136,7 @@ static bool read_antenna_number(const char *text, int64_t *number)
 static bool add_row(struct reader *reader, struct error *error)
 {
     const struct table *table = &reader->table;
-    struct antenna antenna = {.number = -1, .line = table->line.number};
+    struct antenna antenna = {.line = table->line.number};
     struct error ignored;
     size_t index = reader->array->count;
     if (!grow(&reader->ids, index, sizeof *reader->ids, error))
@@ -145,10 +145,7 @@ static bool add_row(struct reader *reader, struct error *error)
                    table->headings[ID].column >= 0 ? table_cell(table, ID)
                                                    : csv_cell(&table->row, table->other_text_column),
                    &ignored);
-    if (table->headings[NUMBER].column >= 0 &&
-        !read_antenna_number(table_cell(table, NUMBER), &antenna.number))
-        return FAIL(error, ERROR_INPUT, "\"%s\" is \"%.40s\"; give a whole number from 0",
-                    table->headings[NUMBER].text, table_cell(table, NUMBER));
+    read_antenna_number(table_cell(table, NUMBER), &antenna.number);
     return array_set_name(antenna.name, table_cell(table, NAME), error) &&
            read_position(reader, antenna.offset_m, error) && array_add(reader->array, antenna, error);
 }

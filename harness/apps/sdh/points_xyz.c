@@ -14,6 +14,7 @@ enum { VALUE_BYTES = 1024 };
 struct reader {
     struct points *points;
     struct csv_line line, title;
+    int64_t count_line;
     struct decimal_mark mark;
     int x_column, width; /* of this frame; the width is 0 until Properties or the first atom gives it */
     struct csv_row row;
@@ -213,6 +214,24 @@ static bool blame(const struct reader *reader, struct error *error)
     return false;
 }
 
+/* A list may have a count and no title. Then the line after the count is a plain atom, and one atom is
+ * missing. */
+static bool lacks_title(struct reader *reader, int64_t count)
+{
+    struct csv_line line = reader->line;
+    const struct csv_row *row = &reader->row;
+    if (reader->points->count > 0 || !csv_next_line(&line))
+        return false;
+    split_atom(&reader->row, &line);
+    int width = row->count, numbers = csv_count(row, numeral_is);
+    if (numbers != 3 || (width != 3 && (width != 4 || numeral_is(row->cells[0]))))
+        return false;
+    while (count > 0 && next_filled(&line))
+        count--;
+    split_atom(&reader->row, &line);
+    return count == 1 && row->count == width;
+}
+
 static bool read_frame(struct reader *reader, struct error *error)
 {
     struct points *points = reader->points;
@@ -221,8 +240,13 @@ static bool read_frame(struct reader *reader, struct error *error)
         return FAIL(error, ERROR_INPUT,
                     "line %" PRId64 ": there is more after the points that line %" PRId64
                     " counts; correct that count, or start a frame with its own",
-                    count_line, reader->title.number - 1);
-    csv_next_line(&reader->line);
+                    count_line, reader->count_line);
+    reader->count_line = count_line;
+    if (lacks_title(reader, count))
+        warnings_add(&points->warnings, "line %" PRId64 " is read as a point, and not as a title",
+                     count_line + 1);
+    else
+        csv_next_line(&reader->line);
     reader->title = reader->line;
     if (count == 0)
         return true;
