@@ -6,9 +6,12 @@
 #include "harness/base/random.h"
 #include "harness/spec/scope.h"
 
+/* In a narrow type the poison is too likely a value to be left out. */
 static struct datum sum_of(const struct spec_argument *argument, const void *data, int64_t count)
 {
-    return elements_sum(argument->type, data, count, argument->fill.kind == FILL_NONE);
+    return elements_sum(argument->type, data, count,
+                        argument->fill.kind == FILL_NONE &&
+                            (argument->type.kind == 'f' || argument->type.size_bytes >= 4));
 }
 
 static bool make_array(struct arrays *arrays, int index, uint64_t seed, struct scope *scope,
@@ -109,11 +112,14 @@ bool arrays_place(const struct arrays *arrays, struct runner *runner, struct err
     return true;
 }
 
-void arrays_restore(const struct arrays *arrays, const struct runner *runner, bool spares_write_only)
+void arrays_restore(const struct arrays *arrays, const struct runner *runner, enum sparing sparing)
 {
     for (int i = 0; i < arrays->spec->argument_count; i++) {
         const struct spec_argument *argument = &arrays->spec->arguments[i];
-        if (argument->is_written && (argument->is_read || !spares_write_only))
+        bool is_spared = sparing == SPARE_WRITE_ONLY
+                             ? !argument->is_read
+                             : sparing == SPARE_POISONED && argument->fill.kind == FILL_NONE;
+        if (argument->is_written && !is_spared)
             write_array(arrays, runner, i);
     }
 }

@@ -17,7 +17,7 @@ struct arrays {
     } items[LAUNCH_ARGUMENTS_MAX];
 };
 
-/* They start zeroed. What only the reference can give is left for arrays_adopt_result. */
+/* They start zeroed. What only the reference can give is left for arrays_adopt_results. */
 bool arrays_make(struct arrays *arrays, const struct point *point, struct device *device,
                  struct error *error);
 void arrays_release(struct arrays *arrays);
@@ -28,8 +28,9 @@ const struct buffer *arrays_buffer(const struct arrays *arrays, const struct run
 /* Gives a runner all of them, symbols too. */
 bool arrays_place(const struct arrays *arrays, struct runner *runner, struct error *error);
 
-/* Queues the undoing of a run. */
-void arrays_restore(const struct arrays *arrays, const struct runner *runner, bool spares_write_only);
+/* Queues the undoing of a run. A WriteOnly argument with a fill may be one that the kernel adds to. */
+enum sparing { SPARE_NONE, SPARE_POISONED, SPARE_WRITE_ONLY };
+void arrays_restore(const struct arrays *arrays, const struct runner *runner, enum sparing sparing);
 
 /* Downloads the results: all that have room for one, or only those that are compared or inspected. */
 bool arrays_fetch(const struct arrays *arrays, const struct runner *runner, bool wants_all,

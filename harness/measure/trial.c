@@ -107,14 +107,14 @@ static void release(void *problem)
 struct restoring {
     const struct arrays *arrays;
     const struct runner *runner;
-    bool spares_write_only;
+    enum sparing sparing;
 };
 
 static bool restore(struct runner *restorer, void *state, struct error *error)
 {
     (void)restorer, (void)error;
     const struct restoring *restoring = state;
-    arrays_restore(restoring->arrays, restoring->runner, restoring->spares_write_only);
+    arrays_restore(restoring->arrays, restoring->runner, restoring->sparing);
     return true;
 }
 
@@ -126,7 +126,8 @@ static bool make_restorer(struct measurement *measurement, const struct arrays *
     struct restoring *restoring = plan_state(plan, sizeof *restoring, NULL);
     if (restoring) /* filling an output would push the inputs out of a warm cache */
         *restoring = (struct restoring){arrays, measurement->verifier.runner,
-                                        measurement->request->method.cache == CACHE_WARM};
+                                        measurement->request->method.cache == CACHE_WARM ? SPARE_POISONED
+                                                                                         : SPARE_NONE};
     plan_call(plan, restore);
     measurement->mode.restorer = runner_create(measurement->on->device, plan, error);
     return measurement->mode.restorer != NULL;
@@ -137,7 +138,7 @@ static bool run_checker(struct measurement *measurement, const struct arrays *ar
 {
     struct runner *checker = measurement->checker;
     int32_t faults = 0;
-    arrays_restore(arrays, checker, false);
+    arrays_restore(arrays, checker, SPARE_NONE);
     for (int i = 0; i < arrays->spec->argument_count; i++)
         if (arrays->spec->arguments[i].is_inspected)
             device_upload(checker->device, 0, arrays_buffer(arrays, checker, i), 0,
@@ -165,7 +166,7 @@ static bool check_results(struct measurement *measurement, const struct arrays *
 static bool check_launch(struct measurement *measurement, const struct arrays *arrays, struct error *error)
 {
     measurement->listener("verify");
-    arrays_restore(arrays, measurement->verifier.runner, false);
+    arrays_restore(arrays, measurement->verifier.runner, SPARE_NONE);
     return runner_run(measurement->verifier.runner, (struct run_mode){0}, NULL, error) &&
            check_results(measurement, arrays, error);
 }
@@ -177,7 +178,7 @@ static bool check_is_written(struct runner *runner, const struct arrays *arrays,
     const struct host_memory *result = &arrays->items[index].result;
     const struct buffer *buffer = arrays_buffer(arrays, runner, index);
     uint8_t other = arrays->items[index].initial.data[0] ^ 0x3C;
-    arrays_restore(arrays, runner, false);
+    arrays_restore(arrays, runner, SPARE_NONE);
     device_fill(runner->device, 0, buffer, 0, buffer->size_bytes, other);
     if (!runner_run(runner, (struct run_mode){0}, NULL, error))
         return false;
@@ -266,7 +267,7 @@ static bool time_point(struct measurement *measurement, const struct trial *tria
         !(has_stages ? timing_sample_stages : timing_sample)(measurement, mode, error) ||
         !check_results(measurement, &trial->arrays, error))
         return false;
-    ((struct restoring *)mode.restorer->plan->state)->spares_write_only = true;
+    ((struct restoring *)mode.restorer->plan->state)->sparing = SPARE_WRITE_ONLY;
     mode.extra_runs = (int)fmin(QUEUED_MS / json_number(record, "median_ms"), 200);
     if (!timing_finish(measurement, mode, error))
         return false;

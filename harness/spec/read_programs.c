@@ -111,14 +111,16 @@ static bool read_argument_names(struct reader *reader, const struct heir *heir, 
 
 static bool read_launch(struct reader *reader, const struct heir *heir, struct spec_program *program)
 {
-    const cJSON *name, *stage, *repeats, *file;
+    const cJSON *name, *stage = NULL, *repeats = NULL, *file;
     if (program->launch_count == LAUNCHES_MAX)
         return REJECT(reader, heir->object, "there may be %d launches", LAUNCHES_MAX);
     struct spec_launch *launch = &program->launches[program->launch_count++];
-    if (!read_member(reader, heir->object, "Name", cJSON_String, OPTIONAL, &stage) ||
-        !inherit(reader, heir, "KernelName", cJSON_String, REQUIRED, &name) ||
-        !inherit(reader, heir, "KernelFile", cJSON_String | cJSON_Array, REQUIRED, &launch->files) ||
-        !read_member(reader, heir->object, "Repeat", cJSON_Number | cJSON_String, OPTIONAL, &repeats))
+    if (heir->object != reader->kernel &&
+        (!read_member(reader, heir->object, "Name", cJSON_String, OPTIONAL, &stage) ||
+         !read_member(reader, heir->object, "Repeat", cJSON_Number | cJSON_String, OPTIONAL, &repeats)))
+        return false;
+    if (!inherit(reader, heir, "KernelName", cJSON_String, REQUIRED, &name) ||
+        !inherit(reader, heir, "KernelFile", cJSON_String | cJSON_Array, REQUIRED, &launch->files))
         return false;
     launch->entry = name->valuestring;
     launch->stage = stage ? stage->valuestring : launch->entry;

@@ -68,6 +68,12 @@ if (N == 2) y[n] = 0;'
     [ "$(harness best --format flags)" = -DN=2 ]
 }
 
+@test "an output that the kernel adds to is filled before every run, with a warm cache too" {
+    spec '.Arguments[0].FillValue = 0'
+    echo 'void work(float *y, const float *x, int n) { while (n--) y[n] += 2 * x[n]; }' >work.c
+    tune 0 --set N=1
+}
+
 @test "--warm-up and --samples are counts of launches" {
     spec 'del(.ReferenceArguments)'
     work 'fputs("launch\n", stderr);'
