@@ -111,6 +111,19 @@ void text_print(FILE *stream, const char *text)
     }
 }
 
+void text_printf(FILE *stream, const char *format, ...)
+{
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    if (length < 0)
+        return;
+    text_print(stream, text);
+    free(text);
+}
+
 bool text_equal(const char *a, const char *b)
 {
     return a && b && strcmp(a, b) == 0;

@@ -20,6 +20,7 @@ struct shown_text {
 };
 struct shown_text text_shown(const char *text);  /* a flattened copy, for an argument list */
 void text_print(FILE *stream, const char *text); /* of any length; it keeps tabs and the ends of lines */
+void text_printf(FILE *stream, const char *format, ...) PRINTF_LIKE(2); /* likewise */
 
 /* The character that starts a text, and its length in bytes. A byte that is not UTF-8 gives TEXT_NOT_UTF8. */
 enum { TEXT_NOT_UTF8 = -1 };

@@ -104,8 +104,8 @@ static void print_caption(const cJSON *rows, const cJSON *summary, bool is_commo
         if (is_common[facet] && first.text[0])
             text_list(common, sizeof common, first.text);
     }
-    printf("A is %s; B is %s.\n%s%s", json_text(summary, "a"), json_text(summary, "b"), common,
-           common[0] ? ":\n" : "");
+    text_printf(stdout, "A is %s; B is %s.\n%s%s", json_text(summary, "a"), json_text(summary, "b"), common,
+                common[0] ? ":\n" : "");
 }
 
 static void print_summary(const cJSON *rows, const cJSON *summary)

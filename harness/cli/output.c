@@ -34,7 +34,9 @@ void print_field(const char *label, const char *text)
 
 bool print_lines(const char *text, int limit)
 {
-    for (; *text && limit > 0; limit -= *text++ == '\n')
-        putchar((unsigned char)*text < ' ' && *text != '\n' && *text != '\t' ? ' ' : *text);
+    const char *start = text;
+    while (*text && limit > 0)
+        limit -= *text++ == '\n';
+    text_printf(stdout, "%.*s", (int)(text - start), start);
     return !*text;
 }

@@ -23,15 +23,15 @@ static void print_measurement(const struct display *display, const char *prefix,
 {
     printf("%s%s: ", prefix, point_describe(record).text);
     if (status_of(record) != STATUS_OK) {
-        printf("%s: %s\n", json_text(record, "status"), json_text(record, "message"));
+        text_printf(stdout, "%s: %s\n", json_text(record, "status"), json_text(record, "message"));
         return;
     }
     printf("%.4g ms, %s %s/s", json_number(record, "median_ms"),
            rate_describe(json_number(record, "rate")).text, display->workload->unit);
     const cJSON *stages = json_member(record, "stages_ms"), *stage;
     cJSON_ArrayForEach (stage, stages)
-        printf("%s%s %.3g%s", stage == stages->child ? " (" : ", ", stage->string, stage->valuedouble,
-               stage->next ? "" : ")");
+        text_printf(stdout, "%s%s %.3g%s", stage == stages->child ? " (" : ", ", stage->string,
+                    stage->valuedouble, stage->next ? "" : ")");
     fputs(metrics_describe(record, "; ").text, stdout);
     if (json_member(record, "resident_ms"))
         printf("; resident %.4g ms", json_number(record, "resident_ms"));
@@ -52,7 +52,7 @@ static bool show(const cJSON *record, bool is_old, void *context, struct error *
         return false;
     if (is_printed && !display->is_json) {
         if (!text_equal(display->device, json_text(record, "device")))
-            printf("On %s (%s):\n", json_text(record, "device"), json_text(record, "backend"));
+            text_printf(stdout, "On %s (%s):\n", json_text(record, "device"), json_text(record, "backend"));
         text_copy(display->device, sizeof display->device, json_text(record, "device"));
         char prefix[96] = "  ";
         if (display->names_workloads) {
@@ -80,8 +80,8 @@ static bool print_best(cJSON *best, void *context, struct error *error)
 {
     const struct display *display = context;
     if (json_member(best, "unconfirmed"))
-        fprintf(stderr, "the leaders of %s could not be measured again: %s\n", json_text(best, "variant"),
-                json_text(best, "unconfirmed"));
+        text_printf(stderr, "the leaders of %s could not be measured again: %s\n", json_text(best, "variant"),
+                    json_text(best, "unconfirmed"));
     if (display->is_quiet)
         return true;
     if (display->is_json)
@@ -125,8 +125,8 @@ bool sweep_display(const struct invocation *invocation, const struct experiment 
                               .progress = progress_start(experiment_point_count(experiment))};
     for (int v = 0; experiment->steps && ranks_self().rank == 0 && v < experiment->variants.count; v++)
         if (!spec_is_verified(spec_of(experiment->variants.items[v])))
-            fprintf(stderr, "warning: %s has no reference, so its points are logged as unverified\n",
-                    spec_of(experiment->variants.items[v])->path);
+            text_printf(stderr, "warning: %s has no reference, so its points are logged as unverified\n",
+                        spec_of(experiment->variants.items[v])->path);
     display.progress.is_only_output = display.is_quiet;
     cJSON *command = invocation_to_json(invocation);
     struct recorder_settings settings = {.db_path = option_text(invocation, "db"),

@@ -12,6 +12,7 @@ struct point_text point_describe(const cJSON *record)
     text_format(result.text, sizeof result.text, "%s %s%s%s", json_text(record, "variant"),
                 values_describe_json(json_member(record, "shape")).text, params.text[0] ? " " : "",
                 params.text);
+    text_flatten(result.text);
     return result;
 }
 
@@ -21,7 +22,7 @@ void tally_add(struct tally *tally, const cJSON *record)
     const char *warning = json_text(record, "warning");
     if (warning[0] && !text_equal(tally->warning, warning)) {
         text_copy(tally->warning, sizeof tally->warning, warning);
-        fprintf(stderr, "warning: %s: %s\n", json_text(record, "variant"), warning);
+        text_printf(stderr, "warning: %s: %s\n", json_text(record, "variant"), warning);
     }
     if (tally->counts[status]++ == 0)
         text_format(tally->first_faults[status], sizeof tally->first_faults[status], "%s: %s",

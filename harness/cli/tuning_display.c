@@ -45,12 +45,13 @@ static void print_figures(const cJSON *record)
     }
     fputs(metrics_describe(record, ", ").text, stdout);
     if (json_member(record, "share"))
-        printf(", %.3g%% of the %s ceiling", 100 * json_number(record, "share"), json_text(record, "bound"));
+        text_printf(stdout, ", %.3g%% of the %s ceiling", 100 * json_number(record, "share"),
+                    json_text(record, "bound"));
 }
 
 static void print_point(const char *prefix, const cJSON *record)
 {
-    printf("%s%s: ", prefix, values_describe_json(json_member(record, "params")).text);
+    text_printf(stdout, "%s%s: ", prefix, values_describe_json(json_member(record, "params")).text);
     if (status_of(record) != STATUS_OK) {
         char message[400];
         text_copy(message, sizeof message, json_text(record, "message"));
@@ -99,8 +100,8 @@ static struct track *follow(struct tuning_display *display, const cJSON *record,
             return NULL;
         display->tracks[display->track_count++].first = cJSON_Duplicate(record, true);
         if (!display->is_json)
-            printf("%s %s on %s:\n", json_text(record, "variant"),
-                   values_describe_json(json_member(record, "shape")).text, json_text(record, "device"));
+            text_printf(stdout, "%s %s on %s:\n", json_text(record, "variant"),
+                        values_describe_json(json_member(record, "shape")).text, json_text(record, "device"));
     }
     struct track *track = &display->tracks[t];
     consider(display, track, record);

@@ -163,3 +163,26 @@ for_each_writer() {
     [ "$(sqlite3 other.db 'SELECT text FROM source_files')" = "$text" ]
     harness report -o - | iconv -f UTF-8 -t UTF-16 >/dev/null
 }
+
+@test "escape codes in a log or a recorded space never reach the terminal" {
+    code='\u001b]0;x\u0007\u009b2J'
+    {
+        for run in r1 r2; do
+            made_run $run "t$code" "c$code" 01 | jq -c ".note = \"$code\" | .command = [\"$code\"] | .host = \"$code\""
+            for size in 1 2; do
+                made_row $run "c$code" 01 "v$code" $size $size ".device += \"$code\" | .params[\"p$code\"] = \"a$code\" | .stages_ms = {\"s$code\": 1}"
+                made_row $run "c$code" 01 v0.1 $size $size ".device += \"$code\" | .backend = \"$code\" | .pattern = \"$code\""
+            done
+            made_row $run "c$code" 01 "v$code" 3 1 ".device += \"$code\" | .status = \"wrong\" | .message = \"$code\""
+        done
+    } | harness import -
+    jq -n "{device_name: \"d$code\", kernel_name: \"k$code\", problem_size: [1], tune_params_keys: [\"p\"], tune_params: {p: [1, 2]},
+            objective: \"time\", cache: {\"1\": {p: 1, time: 1}, \"2\": {p: 2, time: \"$code\"}}}" >space.json
+    for command in table history 'show r1' 'explain v0.1' best 'diff r1 r2' \
+        export 'export --format csv' 'tune --replay space.json' 'import space.json' best; do
+        read -ra words <<<"$command"
+        harness "${words[@]}" >out 2>&1
+        [ -s out ]
+        if LC_ALL=C grep -n $'\x1b\\|\x07\\|\xc2\x9b' out; then echo "from: $command" && return 1; fi
+    done
+}

@@ -38,9 +38,9 @@ static bool show(const cJSON *record, void *context, struct error *error)
     if (display->is_json && !json_print_line(stdout, record, error))
         return false;
     if (!display->is_json && status != STATUS_OK && status != STATUS_UNSUPPORTED)
-        printf("%s: %s, pattern %s, seed %.0f: %s\n", json_text(record, "status"),
-               point_describe(record).text, json_text(record, "pattern"), json_number(record, "seed"),
-               json_text(record, "message"));
+        text_printf(stdout, "%s: %s, pattern %s, seed %.0f: %s\n", json_text(record, "status"),
+                    point_describe(record).text, json_text(record, "pattern"), json_number(record, "seed"),
+                    json_text(record, "message"));
     display->progress.done++;
     progress_show(&display->progress);
     return true;

@@ -107,7 +107,7 @@ static bool print_whole(struct store *store, const cJSON *run, const cJSON *prov
 static bool print_source(const cJSON *file, bool is_json, struct error *error)
 {
     if (!is_json) {
-        printf("==> %s <==\n%s\n", file->string, file->valuestring);
+        text_printf(stdout, "==> %s <==\n%s\n", file->string, file->valuestring);
         return true;
     }
     cJSON *line = cJSON_CreateObject();

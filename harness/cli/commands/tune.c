@@ -149,7 +149,8 @@ static bool search_spec(const struct invocation *invocation, struct tuning tunin
         !check_language(spec, tuning.device_id, error))
         return false;
     if (!spec_is_verified(spec) && ranks_self().rank == 0)
-        fprintf(stderr, "warning: %s has no reference, so its points are logged as unverified\n", spec->path);
+        text_printf(stderr, "warning: %s has no reference, so its points are logged as unverified\n",
+                    spec->path);
     subject_apply(&subject, &tuning);
     cJSON *definition = cJSON_CreateObject();
     cJSON_AddStringToObject(definition, "spec", spec->variant.file);
