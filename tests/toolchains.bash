@@ -2,9 +2,14 @@
 # What the legs of `make check-toolchains` share. make/toolchains.mk fills this directory.
 TOOLCHAINS=$BUILD/toolchains
 
+# From the root of the checkout. Under ccache, make would miss the dependencies of an absolute path.
+build_directory() {
+    realpath -m --relative-to="$ROOT" "$TOOLCHAINS/$1"
+}
+
 # build_with NAME MAKE_ARGUMENT...: a build of its own in $TOOLCHAINS/NAME, with warnings as errors.
 build_with() {
-    MAKEFLAGS='' exits 0 make -C "$ROOT" -j"$(nproc)" BUILD="$TOOLCHAINS/$1" CPPFLAGS=-Werror SM_ARCH= "${@:2}"
+    MAKEFLAGS='' exits 0 make -C "$ROOT" -j"$(nproc)" BUILD="$(build_directory "$1")" CPPFLAGS=-Werror SM_ARCH= "${@:2}"
 }
 
 need_program() {

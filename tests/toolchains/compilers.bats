@@ -4,7 +4,9 @@ load ../toolchains
 
 # Every variant that runs on the host meets the reference.
 is_right() {
-    for workload in $("$1" list --json | jq -r 'select(.backends == ["cpu"]) | .workload' | sort -u); do
+    exits 0 "$1" list --json
+    holds 'any(.backends == ["cpu"])'
+    for workload in $(jq -r 'select(.backends == ["cpu"]) | .workload' out | sort -u); do
         exits 0 "$1" compare --workload "$workload" --device cpu --json
         holds 'any(.status == "ok")'
     done

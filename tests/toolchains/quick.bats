@@ -6,7 +6,7 @@ load ../toolchains
 compile_particular_files() {
     need_program "$1"
     objects=$(cd "$ROOT" && grep -rlE --include='*.c' '_CLONES|target_clones' harness kernels reference variants)
-    objects=$(printf '%s\n' $objects variants/dsp/fir.c reference/dft.c | sed "s|\(.*\)c\$|$TOOLCHAINS/quick-$1/objects/\1o|")
+    objects=$(printf '%s\n' $objects variants/dsp/fir.c reference/dft.c | sed "s|\(.*\)c\$|$(build_directory "quick-$1")/objects/\1o|")
     build_with "quick-$1" CC="$1" $objects
     fuses "$TOOLCHAINS/quick-$1/objects/kernels/holo/host.o"
 }
