@@ -16,8 +16,7 @@ HAS_CUDA     := $(if $(TOOLKIT),$(call cuda_headers,$(TOOLKIT)))
 # No compiler may fuse a product with a sum unasked. GCC does not in ISO C.
 IS_CLANG  := $(findstring clang,$(shell $(CC) --version))
 LANGUAGE_FLAGS   := -std=c11 $(if $(IS_CLANG),-ffp-contract=off) -fopenmp
-PROJECT_CPPFLAGS := -I. -D_GNU_SOURCE -DBUILD_TOOLKIT='"$(TOOLKIT)"' -DCUDA_LIBRARY_DIRECTORY='"$(TOOLKIT)/lib64"' \
-                    $(if $(HAS_CUDA),-idirafter $(HAS_CUDA))
+PROJECT_CPPFLAGS := -I. -D_GNU_SOURCE -DBUILD_TOOLKIT='"$(TOOLKIT)"' $(if $(HAS_CUDA),-idirafter $(HAS_CUDA))
 PROJECT_CFLAGS   := $(LANGUAGE_FLAGS) -Wall -Wextra -Wpedantic -Wshadow -fPIC -fvisibility=hidden
 RECORDED_FLAGS   := $(CC) $(CPPFLAGS) $(PROJECT_CFLAGS) $(CFLAGS) $(HAS_CUDA)
 LDLIBS    += -lsqlite3 -lcjson -lcrypto -ldl -lm

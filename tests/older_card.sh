@@ -1,10 +1,12 @@
 #!/bin/bash
 # Runs an older architecture's code, with that card's shared memory, on cuda:0, against the reference: every
 # variant that has kernels, on each awkward shape. It prints a line for each variant as that ends.
-# Usage: tests/older_card.sh HARNESS ARCHITECTURE [WORKLOAD...]
+# Usage: tests/older_card.sh HARNESS ARCHITECTURE [WORKLOAD[/VARIANT]...]
 set -uo pipefail
 export HARNESS=$1 HARNESS_CUDA_ARCH=$2
 shift 2
+report=$(mktemp)
+trap 'rm -f "$report"' EXIT
 
 compare() {
     local pattern
@@ -20,6 +22,7 @@ export -f compare
 # cuBLAS, CUB and the like choose their own code, whatever the architecture.
 # shellcheck disable=SC2016 # the inner shell expands it
 "$HARNESS" list --json | jq -r --args 'select(.kind == "variant" and (.backends | index("cuda"))
-    and ($ARGS.positional == [] or (.workload | IN($ARGS.positional[]))) and (.variant | test("^v[0-9]|hybrid")))
+    and ($ARGS.positional == [] or IN(.workload, "\(.workload)/\(.variant)"; $ARGS.positional[])) and (.variant | test("^v[0-9]|hybrid")))
     | "\(.workload) \(.variant)"' "$@" | xargs -L 1 -P "$(nproc)" bash -c 'compare "$@"' _ |
-    awk '{ print; fflush() } /^not ok/ { failed = 1 } END { exit failed || NR == 0 }'
+    tee "$report"
+grep -q '^ok' "$report" && ! grep -q '^not ok' "$report"

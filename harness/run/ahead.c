@@ -91,11 +91,12 @@ struct survey {
     const struct variant *variant;
     const struct device_info *card;
     cJSON *kernels;
-    struct error *reason;
+    bool is_taken;       /* some plan was not declined */
+    struct error reason; /* of the first that was */
 };
 
 /* What the objects leave out has its default. */
-static bool compile_point(const struct survey *survey, const cJSON *shape, const cJSON *params, bool only_new,
+static bool compile_point(struct survey *survey, const cJSON *shape, const cJSON *params, bool only_new,
                           struct error *error)
 {
     cJSON *object = cJSON_CreateObject();
@@ -110,14 +111,16 @@ static bool compile_point(const struct survey *survey, const cJSON *shape, const
     struct plan *plan =
         point_from_json(&point, object, error) ? plan_for_point(&point, survey->card, error) : NULL;
     cJSON_Delete(object);
-    if (plan && plan->is_declined)
-        *survey->reason = plan->failure;
+    if (plan && !plan->is_declined)
+        survey->is_taken = true;
+    else if (plan && survey->reason.kind == ERROR_NONE)
+        survey->reason = plan->failure;
     bool ok = plan && (plan->is_declined || compile_plan(plan, only_new, survey->kernels, error));
     plan_destroy(plan);
     return ok;
 }
 
-static bool compile_rules(const struct survey *survey, struct error *error)
+static bool compile_rules(struct survey *survey, struct error *error)
 {
     char path[256];
     text_format(path, sizeof path, "variants/%s/defaults.json", survey->variant->workload->name);
@@ -135,14 +138,14 @@ static bool compile_rules(const struct survey *survey, struct error *error)
 cJSON *ahead_compile_variant(const struct variant *variant, const struct device_info *card,
                              struct error *reason, struct error *error)
 {
-    struct survey survey = {variant, card, cJSON_CreateArray(), reason};
-    *reason = (struct error){0};
+    struct survey survey = {.variant = variant, .card = card, .kernels = cJSON_CreateArray()};
     bool ok = compile_point(&survey, NULL, NULL, false, error) && compile_rules(&survey, error);
     for (const char *const *text = variant->workload->awkward; ok && *text; text++) {
         cJSON *shape = cJSON_Parse(*text);
         ok = compile_point(&survey, shape, NULL, true, error);
         cJSON_Delete(shape);
     }
+    *reason = survey.is_taken ? (struct error){0} : survey.reason;
     if (!ok)
         error_prefix(error, "%s %s", variant->workload->name, variant->name);
     return conclude(survey.kernels, ok);

@@ -15,7 +15,7 @@ compiles() {
     for architecture in "${@:2}"; do
         exits 0 "$FAST" compile "$architecture" --json
         holds "all(.compiler == \"NVRTC $1\") and all(.[].kernels[]; .registers > 0)"
-        holds 'all(.kernels != [] or (.message // "" | test("^$|needs (sm_[0-9]+|Hopper|nvcc)|libcu")))'
+        jq -c 'select(.message // "" | test("^$|needs (sm_[0-9]+|Hopper|nvcc)|libcu") | not)' out | { ! grep .; }
         for rules in "$ROOT"/variants/*/defaults.json; do
             holds "any(.workload == \"$(basename "${rules%/*}")\" and .kernels != []
                 and (.variant | IN($(jq -c 'map(select(.at_least == null).variant)' "$rules")[])))"

@@ -13,7 +13,7 @@ static bool print_json(const struct device_info *card, const struct variant *var
         cJSON_AddStringToObject(line, "workload", variant->workload->name);
         cJSON_AddStringToObject(line, "variant", variant->name);
     }
-    if (!kernels->child && reason->kind != ERROR_NONE)
+    if (reason->kind != ERROR_NONE)
         cJSON_AddStringToObject(line, "message", reason->message);
     cJSON_AddItemToObject(line, "kernels", kernels);
     bool ok = json_print_line(stdout, line, error);
