@@ -13,7 +13,8 @@ typedef bool locator(const struct chart_request *request, const struct result *r
 
 /* The data "curves": a block for each variant, with its name and then its points. It returns the number of
  * points. */
-static int add_curves(const struct chart_request *request, struct figure *figure, locator *locate)
+static int add_curves(const struct chart_request *request, struct figure *figure, locator *locate,
+                      bool needs_curve)
 {
     const struct results *results = request->view.results;
     struct variant_list variants = variants_of(results->workload);
@@ -47,7 +48,7 @@ static int add_curves(const struct chart_request *request, struct figure *figure
     }
     figure_end_data(figure);
     figure_set_number(figure, "curve_count", curve_count);
-    return point_count > curve_count ? point_count : 0; /* one point a variant is no curve */
+    return point_count > curve_count || !needs_curve ? point_count : 0; /* one point a variant is no curve */
 }
 
 static bool locate_share(const struct chart_request *request, const struct result *result, double *x,
@@ -79,7 +80,7 @@ bool chart_scaling(const struct chart_request *request, struct figure *figure)
     figure_set_text(figure, "shape", "%s", values_describe_json(shape).text);
     figure_set_text(figure, "dimension", "%s", scaling_dimension(workload));
     cJSON_Delete(shape);
-    return add_curves(request, figure, locate_share) > 0;
+    return add_curves(request, figure, locate_share, true) > 0;
 }
 
 static bool locate_intensity(const struct chart_request *request, const struct result *result, double *x,
@@ -95,18 +96,46 @@ static bool locate_intensity(const struct chart_request *request, const struct r
     return locate_share(request, result, &share, &share);
 }
 
-bool chart_roofline(const struct chart_request *request, struct figure *figure)
+/* That of the device's first result that has one. Without any, results are older, and can only be of int8. */
+static enum operation_type roof_type(const struct chart_request *request)
 {
     const struct results *results = request->view.results;
-    double memory_gbs = 0, int8_tops = 0;
+    for (const struct result *result = results->items; result < results->items + results->count; result++)
+        for (enum operation_type type = OPERATIONS_INT8; type < OPERATION_TYPES; type++)
+            if (text_equal(result->device, request->device) &&
+                text_equal(json_text(result->record, "operation_type"), OPERATION_TYPE_NAMES[type]))
+                return type;
+    return OPERATIONS_INT8;
+}
+
+static bool locate_work(const struct chart_request *request, const struct result *result, double *x,
+                        double *y)
+{
+    double operations = json_number(result->record, "operations");
+    *x = operations / json_number(result->record, "bytes");
+    *y = operations / resident_ms(result) * 1e-9;
+    return text_equal(json_text(result->record, "operation_type"), OPERATION_TYPE_NAMES[roof_type(request)]);
+}
+
+/* A built-in workload of int8 shows its study of scaling; any other, each variant's best at each shape. */
+bool chart_roofline(const struct chart_request *request, struct figure *figure)
+{
+    static const char *const keys[OPERATION_TYPES] = {"", "int8_tops", "fp32_tflops", "fp64_tflops"};
+    const struct results *results = request->view.results;
+    enum operation_type type = roof_type(request);
+    bool is_study = type == OPERATIONS_INT8 && !results->workload->steps;
+    double memory_gbs = 0, peak = 0;
     for (const struct result *result = results->items; result < results->items + results->count; result++)
         if (text_equal(result->device, request->device)) {
             memory_gbs = fmax(memory_gbs, json_number(json_member(result->record, "ceilings"), "memory_gbs"));
-            int8_tops = fmax(int8_tops, json_number(json_member(result->record, "ceilings"), "int8_tops"));
+            peak = fmax(peak, json_number(json_member(result->record, "ceilings"), keys[type]));
         }
+    figure_set_text(figure, "type", "%s", OPERATION_TYPE_NAMES[type]);
+    figure_set_text(figure, "rate_unit", "%s", type == OPERATIONS_INT8 ? "TOPS" : "TFLOP/s");
     figure_set_number(figure, "memory_gbs", memory_gbs);
-    figure_set_number(figure, "int8_tops", int8_tops);
-    return memory_gbs > 0 && int8_tops > 0 && add_curves(request, figure, locate_intensity) > 0;
+    figure_set_number(figure, "peak", peak);
+    return memory_gbs > 0 && peak > 0 &&
+           add_curves(request, figure, is_study ? locate_intensity : locate_work, is_study) > 0;
 }
 
 static double find_gain(const struct chart_request *request, const cJSON *set, const struct values *shape,

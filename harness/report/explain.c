@@ -121,6 +121,8 @@ static void print_ceilings(const cJSON *ceilings, FILE *stream)
     static const char *const known[][3] = {{"link_gbs", "link", "GB/s"},
                                            {"memory_gbs", "memory", "GB/s"},
                                            {"int8_tops", "arithmetic", "int8 TOPS"},
+                                           {"fp32_tflops", "FP32", "TFLOP/s"},
+                                           {"fp64_tflops", "FP64", "TFLOP/s"},
                                            {"launch_ms", "launch", "ms"}};
     char list[256] = "";
     for (size_t i = 0; i < COUNT_OF(known); i++)
@@ -130,8 +132,7 @@ static void print_ceilings(const cJSON *ceilings, FILE *stream)
     if (list[0])
         fprintf(stream, "- Ceilings measured in that run: %s.\n", list);
     if (json_member(ceilings, "int8_instruction"))
-        fprintf(stream, "- The arithmetic ceiling is the rate of %s.\n",
-                json_text(ceilings, "int8_instruction"));
+        fprintf(stream, "- The int8 ceiling is the rate of %s.\n", json_text(ceilings, "int8_instruction"));
 }
 
 static void cell_value(struct sheet *sheet, const cJSON *value)

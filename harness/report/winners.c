@@ -7,6 +7,7 @@
 #include "harness/catalog/user_workload.h"
 #include "harness/plan/source.h"
 #include "harness/print/sheet.h"
+#include "harness/report/metrics.h"
 #include "harness/space/datum.h"
 #include "harness/space/reals.h"
 #include "harness/store/latest.h"
@@ -91,6 +92,11 @@ bool winners_print_table(const cJSON *winners, FILE *stream, struct error *error
         sheet_text_column(&sheet, texts[i]);
     for (size_t i = 0; i < COUNT_OF(figures); i++)
         sheet_number_column(&sheet, figures[i].heading);
+    bool has_metrics = false;
+    cJSON_ArrayForEach (winner, winners)
+        has_metrics |= json_member(winner, "metrics") != NULL;
+    if (has_metrics)
+        sheet_text_column(&sheet, "Metrics");
     sheet_text_column(&sheet, "Note");
     cJSON_ArrayForEach (winner, winners) {
         sheet_cell(&sheet, "%s", json_text(winner, "workload"));
@@ -104,6 +110,8 @@ bool winners_print_table(const cJSON *winners, FILE *stream, struct error *error
                 sheet_number(&sheet, json_number(winner, figures[i].key), 0, "");
             else
                 sheet_figure(&sheet, json_number(winner, figures[i].key));
+        if (has_metrics)
+            sheet_cell(&sheet, "%s", metrics_describe(winner, "").text);
         sheet_cell(&sheet, "%s", caveat_of(winner));
     }
     return sheet_finish(&sheet, stream, error);

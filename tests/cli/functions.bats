@@ -103,6 +103,17 @@ if (N == 2) y[n] = 0;'
     refuses 2 'only a metric can be maximised' harness tune spec.json --objective max:time
 }
 
+@test "bytes and operations put a kernel on the roofline, and its metrics in the table of winners" {
+    spec . '. + {Bytes: "8 * size_x", Operations: "size_x", Metrics: {"MB/s": "bytes / time / 1e3"}}'
+    work ''
+    exits 0 "$FAST" tune spec.json --set N=1 --samples 3
+    exits 0 harness plot --workload user
+    [ ! -s err ]
+    grep -l 'Needed fp32 operations (TFLOP/s)' plots/local/*roofline.svg | xargs grep -q '>work<'
+    harness best | grep -qE '\| [0-9.e+]+ MB/s +\|'
+    harness explain work --workload user | grep -q 'FP64 [0-9.e-]* TFLOP/s'
+}
+
 @test "a check that proves little gets one warning" {
     work 'for (int i = 0; i < n; i++) y[i] = 0;'
     spec '.ReferenceArguments[0].DataSource = "(i + 1) * 1e-10"'
