@@ -1,5 +1,6 @@
 # shellcheck shell=bash disable=SC2154 # common.bash sets the variables
 # What the tests of recordings share, after common.bash.
+export OMP_WAIT_POLICY=passive # these runs have many short parallel steps, between which threads would spin
 
 # simulate FILE OPTION...
 simulate() {
@@ -39,4 +40,9 @@ END
 need_pyuvdata() {
     [ -e "$BUILD/venv/complete" ] || skip "pyuvdata is not installed; make test does that"
     PYTHON=$BUILD/venv/bin/python
+}
+
+launch() {
+    command -v mpirun >/dev/null || skip "there is no mpirun"
+    OMPI_MCA_btl=self,vader timeout 100 mpirun --allow-run-as-root --oversubscribe --bind-to none "$@"
 }

@@ -78,3 +78,34 @@ def run(harness, *arguments, status=0):
     done = subprocess.run(words, capture_output=True, text=True, check=False)
     assert done.returncode == status, done.stderr
     return [json.loads(line) for line in done.stdout.splitlines()], done.stderr
+
+
+def channelise(voltages, channels, taps):
+    """The polyphase filter of voltages[time][input][band], as spectra[time][input][channel]."""
+    is_real = np.isrealobj(voltages)
+    size = channels * (2 if is_real else 1)
+    place = (np.arange(taps * size) + 0.5) / size - taps / 2
+    weights = np.sinc(place) * np.hamming(taps * size) if taps > 1 else np.ones(size)
+    count = len(voltages) // size
+    frames = voltages[: count * size].reshape(count, size, *voltages.shape[1:])
+    summed = sum(
+        frames[t : count - taps + 1 + t] * weights[t * size :][:size, None, None]
+        for t in range(taps)
+    )
+    bins = np.fft.fft(summed, axis=1)
+    bins = bins[:, :channels] if is_real else np.fft.fftshift(bins, axes=1)
+    return bins.transpose(0, 2, 3, 1).reshape(len(bins), bins.shape[2], -1)
+
+
+def worst_error(got, expected):
+    """Of visibilities[channel][baseline], as a share of sqrt(V(i,i) V(j,j))."""
+    i, j = np.triu_indices(int((2 * expected.shape[1]) ** 0.5))
+    powers = expected[:, i == j].real
+    assert got.shape == expected.shape
+    return (abs(got - expected) / np.sqrt(powers[:, i] * powers[:, j])).max()
+
+
+def delayed(signal, delay):
+    """A complex signal, late by any number of samples."""
+    turns = np.fft.fftfreq(len(signal)) * delay
+    return np.fft.ifft(np.fft.fft(signal) * np.exp(-2j * np.pi * turns))

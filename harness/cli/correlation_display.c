@@ -23,6 +23,10 @@ static void warn(const struct session *session, int64_t spectra)
     if (products->spectra < spectra)
         fprintf(stderr, "stopped: the %" PRId64 " spectra of the unfinished integration are left out\n",
                 spectra - products->spectra);
+    char clipped[512];
+    if (session->observation.is_channelised &&
+        gains_warn(&session->channelisation.shape, session->channelisation.clipping, clipped, sizeof clipped))
+        fprintf(stderr, "warning: %s\n", clipped);
     if (session->observation.assumed[0])
         fprintf(stderr, "warning: %s: assumed %s\n", path.text, session->observation.assumed);
     if (session->observation.has_moved_times)
@@ -103,6 +107,10 @@ static bool print_json(const struct session *session, const struct values *shape
     if (getrusage(RUSAGE_SELF, &usage) == 0)
         cJSON_AddNumberToObject(line, "peak_memory_bytes", 1024.0 * (double)usage.ru_maxrss);
     json_set(line, "faults", recording_flags_faults_to_json(faults));
+    const struct clipping *clipping = session->channelisation.clipping;
+    cJSON *clipped = clipping ? cJSON_AddArrayToObject(line, "clipped_samples") : NULL;
+    for (int64_t i = 0; clipping && i < session->whole.antennas; i++)
+        cJSON_AddItemToArray(clipped, cJSON_CreateNumber((double)clipping[i].clipped));
     cJSON *valid = cJSON_AddArrayToObject(line, "valid_spectra");
     for (int64_t i = 0; i < xengine_baselines(&session->whole); i++)
         cJSON_AddItemToArray(valid, cJSON_CreateNumber((double)products->valid[i]));
@@ -118,7 +126,7 @@ bool correlation_display(const struct invocation *invocation, const struct sessi
     struct faults faults = recording_faults(session->correlation.recording);
     struct values shape = xengine_shape_values(&session->whole);
     values_set(&shape, "spectra", products->spectra);
-    recording_flags_warn(invocation, &faults);
+    recording_flags_warn(invocation, &faults, session->observation.is_channelised);
     warn(session,
          observation_spectra(&session->observation, recording_tally(session->correlation.recording).spectra));
     if (option_is_given(invocation, "json"))

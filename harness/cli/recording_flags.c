@@ -111,7 +111,8 @@ struct recording *recording_flags_open(const struct invocation *invocation, stru
                : NULL;
 }
 
-void recording_flags_warn(const struct invocation *invocation, const struct faults *faults)
+void recording_flags_warn(const struct invocation *invocation, const struct faults *faults,
+                          bool is_channelised)
 {
     struct shown_text shown = text_shown(invocation->operands[0]);
     const char *name = shown.text, *more = invocation->operand_count > 1 ? " and the rest" : "";
@@ -137,7 +138,7 @@ void recording_flags_warn(const struct invocation *invocation, const struct faul
                 "warning: %s%s: the samples look like two's complement, but VDIF is read as offset binary; "
                 "see --encoding\n",
                 name, more);
-    if (levels_false_coherence(&faults->levels) > 0 && !option_is_given(invocation, "channelise"))
+    if (levels_false_coherence(&faults->levels) > 0 && !is_channelised)
         fprintf(stderr,
                 "warning: %s%s: the samples have their zero at 127.5, and taking it at 128 adds a false "
                 "coherence of %.3f; give --encoding symmetric\n",

@@ -41,6 +41,7 @@ bool recording_flags_selection(const struct invocation *invocation, const char *
                                struct selection *selection, struct error *error);
 
 /* A line on standard error for each kind of fault that occurred. */
-void recording_flags_warn(const struct invocation *invocation, const struct faults *faults);
+void recording_flags_warn(const struct invocation *invocation, const struct faults *faults,
+                          bool is_channelised);
 
 cJSON *recording_flags_faults_to_json(const struct faults *faults);

@@ -419,3 +419,8 @@ const char *channeliser_describe(const struct channeliser *channeliser)
 {
     return channeliser->instrument.description;
 }
+
+const struct choice *channeliser_choice(const struct channeliser *channeliser)
+{
+    return &channeliser->instrument.choice;
+}

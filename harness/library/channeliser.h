@@ -5,6 +5,7 @@
  * A stream is one band of one input. Samples are numbered from 0, and spectrum s begins at sample s N. */
 #pragma once
 
+#include "harness/library/choose.h"
 #include "harness/library/gains.h"
 
 /* Its memory lasts until the sink returns. */
@@ -81,3 +82,4 @@ const struct clipping *channeliser_clipping(const struct channeliser *channelise
 
 /* The variants and the device. */
 const char *channeliser_describe(const struct channeliser *channeliser);
+const struct choice *channeliser_choice(const struct channeliser *channeliser); /* the F-engine's */

@@ -11,9 +11,6 @@
 enum { HOST_BLOCK_BYTES = 2 << 20, DEVICE_BLOCK_BYTES = 8 << 20, BLOCK_MAX_BYTES = 512 << 20 };
 enum { INPUT_TO_OUTPUT = 16, SPECTRA_MULTIPLE = 128 };
 
-/* So few inputs are correlated on the host in the time that copying them to pinned memory takes. */
-enum { HOST_INPUTS_MAX = 2 };
-
 /* Of the queue. With two, the link idles whenever both finish together. */
 enum { CARD_WORKERS = 3 };
 
@@ -145,7 +142,7 @@ static bool choose_and_start(xengine *engine, const char *device_id)
     struct choice choice;
     bool is_open = choice_is_automatic(device_id) && choice_is_automatic(engine->variant);
     engine->is_unweighed = is_open && engine->request.params.count == 0 &&
-                           values_get(&engine->request.shape, "antennas") <= HOST_INPUTS_MAX;
+                           values_get(&engine->request.shape, "antennas") <= ENGINE_HOST_INPUTS_MAX;
     if (!choose_on(engine->request, engine->is_unweighed ? "cpu" : device_id, &choice))
         return false;
     engine->may_move = is_open && choice.device.backend == BACKEND_CPU;

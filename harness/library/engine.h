@@ -5,6 +5,9 @@
 #include "harness/library/accumulator.h"
 #include "reference/xengine.h"
 
+/* So few inputs are correlated on the host in the time that copying them to pinned memory takes. */
+enum { ENGINE_HOST_INPUTS_MAX = 2 };
+
 /* A handle for a choice that is made already. Its shape's length is the spectra correlated at a time. */
 xengine *engine_create_chosen(const struct choice *choice, struct error *error);
 

@@ -59,6 +59,7 @@ static bool start_engines(struct instrument *instrument, const struct steerer *s
         !(instrument->accumulator = accumulator_create(&choices[1], true, error)))
         return false;
     instrument->device = accumulator_device(instrument->accumulator);
+    instrument->choice = choices[0];
     instrument->fengine = resident_create(instrument->device, &choices[0].point, error);
     return instrument->fengine != NULL;
 }

@@ -105,6 +105,7 @@ static bool check_coding(struct reader *reader, struct error *error)
 
 static void apply_options(const struct read_options *options, struct description *description)
 {
+    description->is_code_named = options->encoding.code != CODE_OF_FORMAT;
     if (options->encoding.code)
         description->encoding.code = options->encoding.code;
     if (options->encoding.real_nibble)

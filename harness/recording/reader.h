@@ -61,6 +61,7 @@ struct description {
     bool is_real;
     enum feeds feeds;
     struct encoding encoding;
+    bool is_code_named; /* by the user */
 
     /* Channel c of input i is stream (i / members * channels + c) * members + i % members. So many
      * consecutive streams take turns in the file, sample by sample; `interleave` is 0 if that differs within

@@ -2,11 +2,6 @@
 load ../common
 load ../recordings
 
-launch() {
-    command -v mpirun >/dev/null || skip "there is no mpirun"
-    OMPI_MCA_btl=self,vader timeout 100 mpirun --allow-run-as-root --oversubscribe --bind-to none "$@"
-}
-
 @test "1, 2 and 3 ranks write what one process writes" {
     simulate wide.vdif --antennas 3 --channels 16 --spectra 20000
     simulate narrow.vdif --antennas 2 --channels 1 --spectra 40000 --frame-spectra 1000

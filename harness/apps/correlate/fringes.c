@@ -1,11 +1,12 @@
 #include "harness/apps/correlate/fringes.h"
 
+#include <complex.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "reference/dft.h"
+#include "kernels/host_fft.h"
 
 enum { GRID_MAX = 1 << 18, ROWS_MIN = 16, PLANE_CELLS = 1 << 22, OVERSAMPLING = 2, CLIMBS = 6 };
 static const int64_t ROWS_BYTES = 1ll << 30;
@@ -221,21 +222,29 @@ static double complex sum_at(const struct plane *plane, double delay, double rat
     return sum;
 }
 
-/* An FFT of a power of two, with its working space. */
+/* An FFT that pads its input to a power of two. */
 struct transform {
     int64_t size;
-    double complex *roots, *in, *out;
+    struct host_fft *fft;
+    float complex *in, *out;
 };
 
 static bool transform_make(struct transform *transform, int64_t length, int sign, struct error *error)
 {
-    for (transform->size = 1; length > 1 && transform->size < OVERSAMPLING * length;)
+    for (transform->size = 2; transform->size < OVERSAMPLING * length;)
         transform->size *= 2;
-    transform->roots = dft_roots(transform->size, sign);
-    transform->in =
-        transform->roots ? allocate(2 * (size_t)transform->size, sizeof *transform->in, error) : NULL;
-    transform->out = transform->in ? transform->in + transform->size : NULL;
-    return transform->in || FAIL_MEMORY(error);
+    transform->fft = host_fft_create(
+        (struct host_fft_settings){.size = transform->size, .sign = sign, .threads = 1}, error);
+    if (!transform->fft)
+        return false;
+    transform->in = (float complex *)host_fft_frame(transform->fft, 0, 0);
+    transform->out = (float complex *)host_fft_frame(transform->fft, 0, 1);
+    return true;
+}
+
+static void transform_run(const struct transform *transform)
+{
+    host_fft_run(transform->fft, 0, (cf *)transform->in, (cf *)transform->out);
 }
 
 /* Leaves the lags of a spectrum in lags->out. */
@@ -245,8 +254,8 @@ static void make_lags(const struct plane *plane, const double complex *spectrum,
     memset(lags->in, 0, (size_t)lags->size * sizeof *lags->in);
     for (int64_t channel = 0; channel < plane->fringes->channels; channel++)
         lags->in[llround((plane->turns[channel] - plane->turns[0]) / step) & (lags->size - 1)] +=
-            spectrum[channel];
-    dft(lags->roots, lags->size, lags->in, lags->out);
+            (float complex)spectrum[channel];
+    transform_run(lags);
 }
 
 /* A bin's frequency, from -1/2 to 1/2. */
@@ -274,16 +283,16 @@ static void find_peak(const struct search *search, struct fringe *fringe)
                 plane->cells[row * fringes->channels + channel] * plane->weights[channel];
         make_lags(plane, search->spectrum, lags);
         for (int64_t lag = 0; lag < lags->size; lag++)
-            search->lag_rows[lag * fringes->rows + row] = (float complex)lags->out[lag];
+            search->lag_rows[lag * fringes->rows + row] = lags->out[lag];
     }
     double highest = 0;
     for (int64_t lag = 0; lag < lags->size; lag++) {
         for (int64_t row = 0; row < rates->size; row++)
             rates->in[row] = row < fringes->rows ? search->lag_rows[lag * fringes->rows + row] : 0;
-        dft(rates->roots, rates->size, rates->in, rates->out);
-        for (int64_t bin = 0; bin < rates->size; bin++) {
-            double complex value = rates->size > 1 ? rates->out[bin] : rates->in[0];
-            double power = creal(value) * creal(value) + cimag(value) * cimag(value);
+        transform_run(rates);
+        for (int64_t bin = 0; bin < (fringes->rows > 1 ? rates->size : 1); bin++) {
+            float complex value = rates->out[bin];
+            double power = crealf(value) * crealf(value) + cimagf(value) * cimagf(value);
             if (power > highest) {
                 highest = power;
                 fringe->delay = 2 * fringes_delay_limit(fringes) * signed_fraction(lag, lags->size);
@@ -328,8 +337,7 @@ static void search_baseline(struct search *search, struct fringes *fringes, int6
     make_lags(&search->plane, search->spectrum, lags);
     for (int64_t i = 0, parts = max_i64(lags->size, FRINGE_LAGS); i < parts; i++) {
         float *shown = &fringe->lags[i * FRINGE_LAGS / parts];
-        *shown =
-            fmaxf(*shown, (float)cabs(lags->out[(i * lags->size / parts + lags->size / 2) % lags->size]));
+        *shown = fmaxf(*shown, cabsf(lags->out[(i * lags->size / parts + lags->size / 2) % lags->size]));
     }
 }
 
@@ -346,10 +354,12 @@ bool fringes_search(struct fringes *fringes, struct error *error)
               (search.plane.turns = allocate(channels, sizeof(double), error));
     for (int64_t index = 0; ok && index < fringes->count; index++)
         search_baseline(&search, fringes, index);
-    void *blocks[] = {search.lags.roots, search.lags.in,  search.rates.roots,   search.rates.in,
-                      search.spectrum,   search.lag_rows, search.plane.weights, search.plane.turns};
-    for (size_t i = 0; i < COUNT_OF(blocks); i++)
-        free(blocks[i]);
+    host_fft_destroy(search.lags.fft);
+    host_fft_destroy(search.rates.fft);
+    free(search.spectrum);
+    free(search.lag_rows);
+    free(search.plane.weights);
+    free(search.plane.turns);
     return ok;
 }
 

@@ -96,6 +96,15 @@ const struct antenna *observation_antenna(const struct observation *observation,
                observation->description.polarisations;
 }
 
+bool observation_check_length(const struct observation *observation, int64_t samples, struct error *error)
+{
+    return observation_spectra(observation, samples) > 0 ||
+           FAIL(error, ERROR_INPUT,
+                "the recording is shorter than the %" PRId64
+                " samples of one spectrum; lower --channelise or --taps",
+                observation->taps * observation_frame_samples(observation));
+}
+
 double observation_sample_rate_hz(const struct observation *observation)
 {
     const struct description *its = &observation->description;

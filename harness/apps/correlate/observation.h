@@ -51,6 +51,9 @@ static inline int64_t observation_spectra(const struct observation *observation,
     return max_i64(0, samples / observation_frame_samples(observation) - observation->taps + 1);
 }
 
+/* Refuses so few samples that they make none. */
+bool observation_check_length(const struct observation *observation, int64_t samples, struct error *error);
+
 /* As it is known, or assumed. */
 double observation_sample_rate_hz(const struct observation *observation);
 

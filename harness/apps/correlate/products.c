@@ -23,11 +23,6 @@ bool products_check(const struct products *products, struct error *error)
         return FAIL(error, ERROR_INPUT, "name the output, as -o NAME.npy or -o NAME.uvh5");
     if (plot[0] && !text_ends_with(plot, ".png") && !text_ends_with(plot, ".svg"))
         return FAIL(error, ERROR_INPUT, "name the picture, as --plot-to NAME.png or NAME.svg");
-    if ((products->shape.order != ORDER_UPPER || products->shape.has_narrow_sums) &&
-        (!writes(products, ".npy") || is_float(products)))
-        return FAIL(error, ERROR_INPUT,
-                    "--order and --sum-bits shape the exact sums of a .npy; leave them out of UVH5, "
-                    "--average and --channelise");
     return !products->is_live || products->has_time_axis ||
            FAIL(error, ERROR_INPUT,
                 "--live writes each integration as it finishes; give their length with --integrate");
@@ -42,6 +37,11 @@ bool products_open(struct products *products, struct error *error)
                                       .is_float = is_float(products),
                                       .has_time_axis = products->has_time_axis,
                                       .is_live = products->is_live};
+    if ((products->shape.order != ORDER_UPPER || products->shape.has_narrow_sums) &&
+        (!writes(products, ".npy") || is_float(products)))
+        return FAIL(error, ERROR_INPUT,
+                    "--order and --sum-bits shape the exact sums of a .npy; leave them out of UVH5, "
+                    "--average and --channelise");
     if (products->shape.order == ORDER_XGPU && upper.antennas % 2 != 0)
         return FAIL(error, ERROR_INPUT,
                     "xGPU's order has pairs of polarisations; select an even number of inputs");

@@ -26,7 +26,7 @@ struct products {
     int64_t integrations, spectra; /* that were written */
 };
 
-/* Checks the names, and that the files can hold what is asked. It touches nothing. */
+/* Checks the names, before any recording is read. It touches nothing. */
 bool products_check(const struct products *products, struct error *error);
 bool products_open(struct products *products, struct error *error);
 bool products_add(void *products, const struct integration *integration, struct error *error);

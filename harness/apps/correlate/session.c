@@ -5,6 +5,7 @@
 
 #include "harness/base/ranks.h"
 #include "harness/base/text.h"
+#include "harness/library/engine.h"
 #include "harness/measure/fixture.h"
 #include "harness/recording/live.h"
 #include "harness/workloads/xengine.h"
@@ -27,7 +28,10 @@ static bool divide_work(struct session *session, struct error *error)
         .antennas = observation->inputs.count,
         .channels = observation_channels(observation),
         .spectra = observation_spectra(observation, recording_estimate_spectra(correlation->recording)),
-        .bits = observation->is_channelised ? 8 : observation->description.bits};
+        .bits = observation->is_channelised ? session->channelisation.bits : observation->description.bits};
+    int64_t samples = recording_estimate_spectra(correlation->recording);
+    if (samples > 0 && !observation_check_length(observation, samples, error))
+        return false;
     double result_bytes = (double)whole->channels * (double)xengine_baselines(whole) * 2 * sizeof(int64_t);
     if (result_bytes > (double)(session->result_limit_mib << 20))
         return FAIL(
@@ -41,6 +45,10 @@ static bool divide_work(struct session *session, struct error *error)
                           .values = 2 * session->share.channels * xengine_baselines(whole),
                           .result_bytes = xengine_output_bytes(whole)};
     correlation->stripes = session->share.stripes;
+    if (observation->is_channelised) /* it has no queue of results, so every rank needs a part of each */
+        correlation->stripes.spectra = round_up(
+            min_i64(correlation->stripes.spectra, divide_up(correlation->timeline.span, ranks_self().count)),
+            SEGMENT_SPECTRA);
     correlation->threads = share_threads();
     session->products.observation = &session->observation;
     session->products.shape.antennas = whole->antennas;
@@ -63,6 +71,10 @@ static bool prepare_exact(struct session *session, struct choice_request request
     decoder_fold(session->decoder, spectra ? min_i64(span, spectra) : span);
     struct xengine_shape folded = decoder_folded_shape(session->decoder, 0);
     folded.spectra = correlation_batch_spectra(correlation, session->decoder, false);
+    if (folded.antennas <= ENGINE_HOST_INPUTS_MAX && choice_is_automatic(session->request.device_id) &&
+        choice_is_automatic(request.variant) && request.params.count == 0)
+        request.device_id = "cpu";
+    request.is_resident = true;
     request.workload = &xengine_workload;
     request.shape = xengine_shape_values(&folded);
     if (!workload_complete_shape(&xengine_workload, &request.shape, &request.shape, error) ||
@@ -72,6 +84,23 @@ static bool prepare_exact(struct session *session, struct choice_request request
     values_set(&session->choice.point.shape, "spectra",
                correlation_batch_spectra(correlation, session->decoder,
                                          session->choice.device.backend == BACKEND_CPU));
+    return true;
+}
+
+static bool prepare_channeliser(struct session *session, const struct choice_request *request,
+                                struct error *error)
+{
+    struct channelisation *channelisation = &session->channelisation;
+    if (!channelisation_open(channelisation, &session->correlation, &session->observation,
+                             session->share.first_channel, session->share.channels, request, error))
+        return false;
+    session->choice = *channeliser_choice(channelisation->channeliser);
+    if (ranks_self().count > 1 &&
+        !(session->gains =
+              allocate((size_t)(session->whole.antennas * session->whole.channels), sizeof(float), error)))
+        return false;
+    session->products.gains =
+        session->gains ? session->gains : channeliser_gains(channelisation->channeliser);
     return true;
 }
 
@@ -88,10 +117,11 @@ bool session_open(struct session *session, struct error *error)
                     its->encoding.code == CODE_SYMMETRIC ? " with no code for zero" : "");
     if (!divide_work(session, error) || (ranks_self().rank == 0 && !products_open(&session->products, error)))
         return false;
-    if ((!request.device_id || text_equal(request.device_id, "auto")) &&
+    if (choice_is_automatic(request.device_id) &&
         share_pick_device(request.variant, own_device, sizeof own_device))
         request.device_id = own_device;
-    return prepare_exact(session, request, error);
+    return session->observation.is_channelised ? prepare_channeliser(session, &request, error)
+                                               : prepare_exact(session, request, error);
 }
 
 cJSON *session_line(const struct session *session, const char *kind)
@@ -124,14 +154,21 @@ static bool gather_reports(struct session *session, struct error *error)
 bool session_run(struct session *session, struct error *error)
 {
     struct correlation *correlation = &session->correlation;
+    struct channelisation *channelisation =
+        session->observation.is_channelised ? &session->channelisation : NULL;
     struct gather gather = {.whole = session->whole,
                             .bins = session->observation.bins,
-                            .next = {&session->products, products_add}};
+                            .next = {&session->products, products_add},
+                            .own_gains =
+                                channelisation ? channeliser_gains(channelisation->channeliser) : NULL,
+                            .gains = session->gains};
     correlation->timeline.sink = gather_sink(&gather);
     bool ok = (!correlation->is_live || live_watch_signals(error)) &&
-              correlation_run(correlation, session->decoder, &session->choice, error);
+              (channelisation ? channelisation_run(channelisation, error)
+                              : correlation_run(correlation, session->decoder, &session->choice, error));
     free(gather.sums);
     return ok && (!ranks_are_launched() || gather_reports(session, error)) &&
+           (!channelisation || channelisation_gather_clipping(channelisation, error)) &&
            (ranks_self().rank > 0 || products_commit(&session->products, error));
 }
 
@@ -139,6 +176,8 @@ void session_close(struct session *session)
 {
     cJSON_Delete(session->rank_lines);
     products_destroy(&session->products);
+    channelisation_close(&session->channelisation);
+    free(session->gains);
     free(session->decoder);
     free(session->observation.array.antennas);
     recording_close(session->correlation.recording);

@@ -2,18 +2,7 @@
 #pragma once
 
 #include "harness/base/slices.h"
-
-struct integration {
-    int64_t first_spectrum, spectra;
-    const int64_t *sums;  /* [channel][baseline][re, im] */
-    const int64_t *valid; /* for each baseline, the spectra in which both inputs had data */
-};
-
-/* Time is dealt out in stripes to `count` takers, of which this is number `index`. */
-struct stripes {
-    int64_t spectra;
-    int index, count;
-};
+#include "harness/library/channeliser.h"
 
 /* The limits on what jumps in the time stamps may add to the output. */
 enum { EMPTY_INTEGRATIONS_MAX = 100000, EMPTY_MAX_BYTES = 1 << 30 };

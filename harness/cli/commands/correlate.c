@@ -2,6 +2,7 @@
 
 #include "harness/base/clock.h"
 #include "harness/base/ranks.h"
+#include "harness/cli/channeliser_flags.h"
 #include "harness/cli/correlation_display.h"
 #include "harness/cli/flags.h"
 #include "harness/cli/progress.h"
@@ -89,9 +90,14 @@ static bool carry_out(const struct invocation *invocation, struct session *sessi
         !(correlation->recording = recording_flags_open(invocation, options, error)))
         return false;
     session->observation.description = *recording_description(correlation->recording);
-    if (!read_observation(invocation, &session->observation, error) || !session_open(session, error))
+    if (!read_observation(invocation, &session->observation, error) ||
+        !channeliser_flags(invocation, &session->observation, &session->channelisation, error) ||
+        !session_open(session, error))
         return false;
-    flags_name_choice(&session->choice);
+    if (session->observation.is_channelised)
+        fprintf(stderr, "using %s\n", channeliser_describe(session->channelisation.channeliser));
+    else
+        flags_name_choice(&session->choice);
     struct progress progress =
         progress_start(recording_tally(correlation->recording).file_bytes / PROGRESS_BYTES);
     correlation->watcher = (struct watcher){show_progress, &progress};
@@ -105,7 +111,7 @@ static bool correlate(const struct invocation *invocation, struct error *error)
 {
     double start_ms = clock_now_ms();
     struct read_options options = {0};
-    struct session session = {.observation = {.bins = 1, .taps = 1}, .result_limit_mib = DEFAULT_RESULT_MIB};
+    struct session session = {.result_limit_mib = DEFAULT_RESULT_MIB};
     bool ok = carry_out(invocation, &session, &options, error) &&
               (ranks_self().rank > 0 ||
                correlation_display(invocation, &session, (clock_now_ms() - start_ms) / 1000, error));
@@ -120,6 +126,7 @@ static const struct option options[] = {
     {"live", NULL, "write each integration as it finishes, until the input ends or a signal comes", 0},
     {"select-inputs", "LIST", "only these inputs, as 0,2,8-15", 0},
     {"select-channels", "LIST", "only these channels of the recording", 0},
+    OPTIONS_OF_CHANNELISER,
     {"fringes", NULL, "print each baseline's delay, rate and signal-to-noise ratio", 0},
     {"plot", NULL, "draw the spectra, the lag spectra and the matrix of baselines into NAME.png", 0},
     {"plot-to", "FILE", "draw them into this .png or .svg", 0},

@@ -74,7 +74,7 @@ static bool info(const struct invocation *invocation, struct error *error)
     if (ok) {
         struct faults faults = recording_faults(recording);
         cJSON *line = describe(recording);
-        recording_flags_warn(invocation, &faults);
+        recording_flags_warn(invocation, &faults, false);
         if (option_is_given(invocation, "json"))
             ok = json_print_line(stdout, line, error);
         else
