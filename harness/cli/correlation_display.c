@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <sys/resource.h>
 
+#include "harness/base/embedded.h"
 #include "harness/base/text.h"
 #include "harness/cli/output.h"
 #include "harness/cli/recording_flags.h"
@@ -98,6 +99,10 @@ static bool print_json(const struct session *session, const struct values *shape
     if (products->path)
         cJSON_AddStringToObject(line, "output", products->path);
     cJSON_AddStringToObject(line, "format", session->observation.description.format->name);
+    if (session->decoder)
+        cJSON_AddStringToObject(line, "layout", xengine_layout_names[session->decoder->shape.layout]);
+    cJSON_AddStringToObject(line, "git_commit", build_git_commit);
+    cJSON_AddBoolToObject(line, "git_dirty", build_git_dirty);
     cJSON_AddNumberToObject(line, "integrations", (double)products->integrations);
     cJSON_AddNumberToObject(line, "bytes",
                             (double)recording_tally(session->correlation.recording).size_bytes);

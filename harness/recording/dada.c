@@ -103,6 +103,9 @@ static bool enter_file(struct reader *reader, struct error *error)
     stream_skip(&reader->stream, keys.size_bytes);
     if (!first->inputs) {
         reader->description = found;
+    } else if (found.layout != first->layout) {
+        return FAIL(error, ERROR_INPUT,
+                    "the order of its samples differs from the first file's; correlate them separately");
     } else if (instant_distance(first->start, found.start, first->sample_rate_hz, &spectrum)) {
         reader->faults.counts[FAULT_BACKWARDS] += spectrum < flat->spectrum;
         flat->spectrum = max_i64(flat->spectrum, spectrum);

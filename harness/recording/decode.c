@@ -4,6 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The most inputs that shuffle_run splits with vectors. */
+enum { SPLIT_MEMBERS_MAX = 2 };
+
 /* Threads share a large piece in slices of at least this much. */
 enum { SLICE_BYTES = 256 << 10, SLICE_SPECTRA = 256 };
 
@@ -55,13 +58,24 @@ void decoder_fold(struct decoder *decoder, int64_t span)
     decoder->fold = row_bytes < NARROW_BYTES && fold * row_bytes >= NARROW_BYTES ? fold : 1;
 }
 
+bool decoder_keep_layout(struct decoder *decoder, const struct description *description, bool is_on_host)
+{
+    bool is_time_major = xengine_is_time_major(&(struct xengine_shape){.layout = description->layout});
+    bool pays = is_time_major ? description->members > (is_on_host ? SPLIT_MEMBERS_MAX : 1)
+                              : !is_on_host && decoder->fold == 1;
+    if (pays && decoder->shape.antennas == decoder->all_inputs)
+        decoder->shape.layout = description->layout;
+    return decoder->shape.layout != LAYOUT_TIME_INPUT_CHANNEL;
+}
+
 struct xengine_shape decoder_folded_shape(const struct decoder *decoder, int64_t spectra)
 {
     const struct xengine_shape *shape = &decoder->shape;
     return (struct xengine_shape){.antennas = shape->antennas,
                                   .channels = shape->channels * decoder->fold,
                                   .spectra = divide_up(spectra, decoder->fold),
-                                  .bits = shape->bits};
+                                  .bits = shape->bits,
+                                  .layout = shape->layout};
 }
 
 void decoder_add_unfolded(const struct decoder *decoder, const int64_t *folded, int64_t *sums)
@@ -84,10 +98,46 @@ static bool is_complete(const struct decoder *decoder, const struct batch *batch
 static bool is_ready(const struct decoder *decoder, const struct piece *piece)
 {
     const struct xengine_shape *shape = &decoder->shape;
-    return decoder->fold == 1 && shape->antennas == decoder->all_inputs &&
-           shape->channels == decoder->all_channels && piece->groups * piece->members == shape->antennas &&
+    return shape->antennas == decoder->all_inputs && shape->channels == decoder->all_channels &&
+           piece->groups * piece->members == shape->antennas &&
            piece->spectrum_stride == xengine_spectrum_bytes(shape) &&
-           (shape->channels == 1 || piece->channel_stride == shape->bits / 4);
+           (shape->layout == LAYOUT_TIME_CHANNEL_INPUT ||
+            (shape->layout == LAYOUT_TIME_INPUT_CHANNEL && decoder->fold == 1 &&
+             (shape->channels == 1 || piece->channel_stride == shape->bits / 4)));
+}
+
+const uint8_t *decode_in_place(const struct decoder *decoder, const struct batch *batch)
+{
+    const struct piece *piece = batch->pieces;
+    bool is_plain = batch->piece_count == 1 && !piece->frame_spectra && !decoder->recoding.flip &&
+                    !decoder->recoding.swaps_nibbles && batch->spectra % decoder->fold == 0 &&
+                    is_ready(decoder, piece);
+    return is_plain ? piece->data + piece->skipped_spectra * piece->spectrum_stride : NULL;
+}
+
+/* Copies `count` spectra of a piece that has the output's layout, in the longest runs that the selection
+ * leaves. */
+static void copy_slice(const struct decoder *decoder, const struct piece *piece, int64_t first, int64_t count,
+                       int64_t batch_spectra, uint8_t *samples)
+{
+    struct xengine_shape shape = decoder->shape;
+    shape.spectra = batch_spectra;
+    bool is_time_major = xengine_is_time_major(&shape);
+    int64_t sample_bytes = shape.bits / 4, channel_bytes = xengine_strides(&shape).channel * sample_bytes;
+    for (int64_t group = 0; group < piece->groups; group++)
+        for (int64_t done = 0; done < count; done += is_time_major ? 1 : count) {
+            const uint8_t *from = piece->data + group * piece->group_stride +
+                                  (piece->skipped_spectra + first + done) * piece->spectrum_stride;
+            uint8_t *to = samples + xengine_sample_index(&shape, piece->spectrum + first + done,
+                                                         piece->first_input + group * piece->members, 0) *
+                                        sample_bytes;
+            for (const struct range *range = decoder->channels.ranges;
+                 range < decoder->channels.ranges + decoder->channels.range_count; range++)
+                for (int64_t channel = 0, run = is_time_major ? range->count : 1; channel < range->count;
+                     channel += run, to += run * channel_bytes)
+                    recode(&decoder->recoding, to, from + (range->first + channel) * piece->channel_stride,
+                           (is_time_major ? run : count) * piece->members * sample_bytes);
+        }
 }
 
 /* Returns how many spectra it did, which is fewer if a frame or a fold ends. */
@@ -102,6 +152,11 @@ static int64_t decode_slice(const struct decoder *decoder, const struct piece *p
     if (piece->frame_spectra)
         count = min_i64(count, piece->frame_spectra - at);
     const uint8_t *from = piece->data + frame * piece->frame_stride + at * piece->spectrum_stride;
+    if (is_ready(decoder, piece)) {
+        recode(&decoder->recoding, samples + (piece->spectrum + first) * spectrum_bytes, from,
+               count * spectrum_bytes);
+        return count;
+    }
     int64_t within = (piece->spectrum + first) & (decoder->fold - 1);
     uint8_t *to = samples + (piece->spectrum + first - within) * spectrum_bytes + within * row_bytes;
     bool is_folded = decoder->fold > 1;
@@ -109,10 +164,6 @@ static int64_t decode_slice(const struct decoder *decoder, const struct piece *p
         count = min_i64(count, decoder->fold - within);
     bool is_one_row = is_folded && piece->spectrum_stride == shape->channels * piece->channel_stride &&
                       shape->channels == decoder->all_channels;
-    if (is_ready(decoder, piece)) {
-        recode(&decoder->recoding, to, from, count * spectrum_bytes);
-        return count;
-    }
     for (int64_t group = 0; group < piece->groups; group++) {
         struct shuffle shuffle = {.recoding = &decoder->recoding,
                                   .sample_bytes = sample_bytes,
@@ -164,9 +215,12 @@ void decode_samples(const struct decoder *decoder, const struct batch *batch, ui
                 piece.frame_spectra = 0;
             }
             int64_t end = min_i64(piece.spectra, start + share - piece.spectrum);
-            int64_t step = slice_spectra(decoder, &piece);
-            for (int64_t first = max_i64(0, start - piece.spectrum); first < end;)
-                first += decode_slice(decoder, &piece, first, min_i64(step, end - first), samples);
+            int64_t first = max_i64(0, start - piece.spectrum), step = slice_spectra(decoder, &piece);
+            if (decoder->shape.layout != LAYOUT_TIME_INPUT_CHANNEL && !is_ready(decoder, &piece))
+                copy_slice(decoder, &piece, first, end - first, batch->spectra, samples);
+            else
+                while (first < end)
+                    first += decode_slice(decoder, &piece, first, min_i64(step, end - first), samples);
         }
     }
 }

@@ -8,7 +8,7 @@
 
 /* Decoding does not change it, so threads may share it. */
 struct decoder {
-    struct xengine_shape shape; /* of the selection; spectra is 0 */
+    struct xengine_shape shape; /* of the selection, in the layout that is written; spectra is 0 */
     struct selection channels;
     struct recoding recoding;
     int64_t all_inputs, all_channels;
@@ -27,7 +27,12 @@ struct decoder *decoder_create(const struct description *description, const stru
  * long enough to repay the larger result. */
 void decoder_fold(struct decoder *decoder, int64_t span);
 
-/* What the X-engine sees of that many spectra: [spectrum / fold][input][spectrum % fold][channel]. */
+/* After decoder_fold: writes the recording's own layout, which is only copied, where the X-engine's device
+ * turns it faster than the decoder would. Returns whether that is another than the default. */
+bool decoder_keep_layout(struct decoder *decoder, const struct description *description, bool is_on_host);
+
+/* What the X-engine sees of that many spectra. Folding makes [spectrum / fold] its time, and [spectrum %
+ * fold][channel] its channel. */
 struct xengine_shape decoder_folded_shape(const struct decoder *decoder, int64_t spectra);
 
 /* Adds the visibilities of the folded shape to those of the selection. */
@@ -35,6 +40,9 @@ void decoder_add_unfolded(const struct decoder *decoder, const int64_t *folded, 
 
 /* Writes the batch in the folded shape, on the caller's OpenMP threads. What the batch lacks is zero. */
 void decode_samples(const struct decoder *decoder, const struct batch *batch, uint8_t *samples);
+
+/* The batch where it lies, if that is what decode_samples would write; else NULL. */
+const uint8_t *decode_in_place(const struct decoder *decoder, const struct batch *batch);
 
 /* For each baseline, the spectra in which both inputs had data, as whole + partial[baseline]. */
 struct valid_counts {

@@ -25,6 +25,7 @@ bool flat_set_layout(struct flat *flat, struct description *description, enum xe
     struct xengine_strides strides = xengine_strides(&shape);
     description->members = layout == LAYOUT_TIME_CHANNEL_INPUT ? shape.antennas : 1 + has_pairs;
     description->interleave = strides.spectrum;
+    description->layout = layout;
     flat->unit_bytes = shape.spectra * spectrum_bits / 8;
     flat->unit = (struct piece){.spectra = shape.spectra,
                                 .groups = (int32_t)(shape.antennas / description->members),

@@ -82,6 +82,8 @@ static bool read_shape(struct reader *reader, const struct keys *keys, struct de
         .encoding = {CODE_SIGNED, NIBBLE_HIGH},
         .members = polarisations,
         .interleave = keys_equal(keys, "PKTFMT", "SIMPLE") ? all_channels * polarisations : polarisations};
+    if (!keys_equal(keys, "PKTFMT", "SIMPLE"))
+        found->layout = polarisations == 2 ? LAYOUT_INPUT_CHANNEL_TIME_POL : LAYOUT_INPUT_CHANNEL_TIME;
     if (reader->description.inputs) /* a later block need only be like the first */
         return true;
     return (!found->is_real ||
@@ -132,6 +134,9 @@ static bool read_header(struct reader *reader, const struct keys *keys, struct b
                     " bytes, up to 2 GiB; correct the header",
                     block->size_bytes, divide_up(spectrum_bits, 8));
     block->spectra = 8 * block->size_bytes / spectrum_bits;
+    if (reader->description.inputs &&
+        (found.interleave != reader->description.interleave || found.members != reader->description.members))
+        return FAIL(error, ERROR_INPUT, "the order of its samples changes");
     block->is_time_major = keys_equal(keys, "PKTFMT", "SIMPLE");
     if (block->overlap >= block->spectra)
         return FAIL(error, ERROR_INPUT,

@@ -67,6 +67,7 @@ struct description {
      * consecutive streams take turns in the file, sample by sample; `interleave` is 0 if that differs within
      * a stack. */
     int64_t members, interleave;
+    enum xengine_layout layout; /* of each piece; the default if they differ, or have none of the others */
 
     double sample_rate_hz; /* spectra a second */
     double centre_hz;      /* of the band */

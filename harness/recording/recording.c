@@ -109,6 +109,8 @@ static bool stack(struct recording *recording, struct track *track, struct error
     whole->inputs += its->inputs;
     if (its->interleave != lead->interleave || its->members != lead->members)
         whole->interleave = 0;
+    if (!whole->interleave || its->layout != whole->layout || whole->layout == LAYOUT_TIME_CHANNEL_INPUT)
+        whole->layout = LAYOUT_TIME_INPUT_CHANNEL;
     if (its->inputs != lead->inputs || (its->polarisations && its->polarisations != whole->polarisations))
         whole->polarisations = 1;
     return reader_check_shape(&(struct reader){0}, whole, error);

@@ -72,6 +72,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes)
         require(decoder != NULL);
         if (size_bytes % 11 < 4)
             decoder_fold(decoder, 0);
+        decoder_keep_layout(decoder, description, size_bytes % 17 < 8);
         decode_all(recording, decoder);
         free(decoder);
     }

@@ -24,3 +24,11 @@ load ../common
     done
     [ "$(cat 40000000.kb)" -lt $((2 * $(cat 4000000.kb))) ]
 }
+
+@test "channelising 2 GB of voltages takes no more memory than 0.2 GB" {
+    for spectra in 1500000 15000000; do
+        "$FAST" simulate -o - --format vdif --antennas 2 --spectra $spectra |
+            /usr/bin/time -f %M -o $spectra.kb "$FAST" correlate - -o out.npy --channelise 16 --device cpu
+    done
+    [ "$(cat 15000000.kb)" -lt $((3 * $(cat 1500000.kb) / 2)) ]
+}

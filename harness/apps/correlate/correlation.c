@@ -11,6 +11,7 @@
 #include "harness/workloads/xengine.h"
 
 enum { WORKERS_MAX = 64, SLOTS_MAX = 2 * WORKERS_MAX, PROGRESS_NS = 200000000 };
+enum { ROW_SPECTRA_MULTIPLE = 16 }; /* kernels read runs of time fastest in whole words of 16 bytes */
 static const int64_t WORKERS_BYTES = 1ll << 30, SLOTS_BYTES = 64 << 20, NO_MORE = INT64_MAX;
 
 /* An integration in progress. */
@@ -60,7 +61,8 @@ int64_t correlation_batch_spectra(const struct correlation *correlation, const s
     if (whole.spectra > 0)
         spectra = min_i64(spectra, whole.spectra);
     int64_t span = divide_up(correlation->timeline.span, decoder->fold);
-    return divide_up(span, divide_up(span, spectra));
+    spectra = divide_up(span, divide_up(span, spectra));
+    return xengine_is_time_major(&whole) ? spectra : round_up(spectra, ROW_SPECTRA_MULTIPLE);
 }
 
 void correlation_show_progress(const struct correlation *correlation, struct recording_tally read)
@@ -227,9 +229,13 @@ static bool do_batch(struct worker_thread *worker, int64_t first, int64_t end)
     move_frontier(pipeline, end / correlation->timeline.span);
     correlation->spectra += worker->batch.spectra;
     pthread_mutex_unlock(&pipeline->lock);
-    decode_samples(decoder, &worker->batch, samples);
+    const uint8_t *in_place =
+        pipeline->choice->device.backend == BACKEND_CPU ? decode_in_place(decoder, &worker->batch) : NULL;
+    if (!in_place)
+        decode_samples(decoder, &worker->batch, samples);
     ok = decode_count_valid(decoder, &worker->batch, &worker->valid, &worker->error) &&
-         engine_check(xengine_push(worker->engine, samples, divide_up(worker->batch.spectra, decoder->fold)),
+         engine_check(xengine_push(worker->engine, in_place ? in_place : samples,
+                                   divide_up(worker->batch.spectra, decoder->fold)),
                       &worker->error);
     batch_release(&worker->batch);
     pthread_mutex_lock(&pipeline->lock);

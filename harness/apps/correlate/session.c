@@ -57,33 +57,51 @@ static bool divide_work(struct session *session, struct error *error)
     return true;
 }
 
-/* The length of a batch depends on the device, so it is set again once that is known. */
-static bool prepare_exact(struct session *session, struct choice_request request, struct error *error)
+static bool choose(struct session *session, struct choice_request request, struct choice *choice,
+                   struct error *error)
 {
-    const struct observation *observation = &session->observation;
-    const struct correlation *correlation = &session->correlation;
-    struct selection own =
-        selection_part(&observation->channels, session->share.first_channel, session->share.channels);
-    int64_t span = correlation->timeline.span, spectra = session->whole.spectra;
-    session->decoder = decoder_create(&observation->description, &observation->inputs, &own, error);
-    if (!session->decoder)
-        return false;
-    decoder_fold(session->decoder, spectra ? min_i64(span, spectra) : span);
     struct xengine_shape folded = decoder_folded_shape(session->decoder, 0);
-    folded.spectra = correlation_batch_spectra(correlation, session->decoder, false);
-    if (folded.antennas <= ENGINE_HOST_INPUTS_MAX && choice_is_automatic(session->request.device_id) &&
-        choice_is_automatic(request.variant) && request.params.count == 0)
-        request.device_id = "cpu";
+    folded.spectra = correlation_batch_spectra(&session->correlation, session->decoder, false);
     request.is_resident = true;
     request.workload = &xengine_workload;
     request.shape = xengine_shape_values(&folded);
     if (!workload_complete_shape(&xengine_workload, &request.shape, &request.shape, error) ||
         !fixture_check_size(&xengine_workload, &request.shape, error) ||
-        !choose_point(&request, &session->choice, error))
+        !choose_point(&request, choice, error))
         return false;
-    values_set(&session->choice.point.shape, "spectra",
-               correlation_batch_spectra(correlation, session->decoder,
-                                         session->choice.device.backend == BACKEND_CPU));
+    values_set(&choice->point.shape, "spectra",
+               correlation_batch_spectra(&session->correlation, session->decoder,
+                                         choice->device.backend == BACKEND_CPU));
+    return true;
+}
+
+/* The best layout depends on the device, so the choice is made again once that is known. Not every variant
+ * takes every layout. */
+static bool prepare_exact(struct session *session, struct choice_request request, struct error *error)
+{
+    const struct observation *observation = &session->observation;
+    struct selection own =
+        selection_part(&observation->channels, session->share.first_channel, session->share.channels);
+    int64_t span = session->correlation.timeline.span, spectra = session->whole.spectra;
+    struct decoder *decoder = session->decoder =
+        decoder_create(&observation->description, &observation->inputs, &own, error);
+    if (!decoder)
+        return false;
+    decoder_fold(decoder, spectra ? min_i64(span, spectra) : span);
+    if (observation->inputs.count <= ENGINE_HOST_INPUTS_MAX &&
+        choice_is_automatic(session->request.device_id) && choice_is_automatic(request.variant) &&
+        request.params.count == 0)
+        request.device_id = "cpu";
+    if (!choose(session, request, &session->choice, error))
+        return false;
+    struct choice native;
+    request.device_id = session->choice.device.id;
+    if (decoder_keep_layout(decoder, &observation->description,
+                            session->choice.device.backend == BACKEND_CPU) &&
+        choose(session, request, &native, &(struct error){0}))
+        session->choice = native;
+    else
+        decoder->shape.layout = LAYOUT_TIME_INPUT_CHANNEL;
     return true;
 }
 
