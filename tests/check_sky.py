@@ -2,7 +2,9 @@
 
 import json
 import sys
+from pathlib import Path
 
+import h5py
 import numpy as np
 from astropy import constants, units
 from astropy.coordinates import AltAz, EarthLocation, SkyCoord
@@ -38,7 +40,11 @@ def phased(voltages, sign, *options):
         --bits 8 --array array.json --start {START} --sample-rate {WIDTH_HZ} --frequency {CENTRE_HZ / 1e6}
         --bandwidth {sign * CHANNELS * WIDTH_HZ / 1e6}"""
     run(sys.argv[1], *words.split(), *options)
-    data = UVData.from_file("sky.uvh5")
+    return phased_file("sky.uvh5")
+
+
+def phased_file(path):
+    data = UVData.from_file(path)
     data.phase(ra=SOURCE.ra.rad, dec=SOURCE.dec.rad, cat_name="source")
     cross = data.data_array[data.ant_1_array != data.ant_2_array]
     return cross.real.sum() / abs(cross).sum(), data
@@ -55,3 +61,11 @@ assert data.telescope.get_x_orientation_from_feeds() == "north"
 assert phased(upper.conj(), 1)[0] < 0.5
 assert phased(upper.conj(), 1, "--conjugate")[0] > 0.999
 assert phased(lower.conj(), -1, "--conjugate")[0] > 0.999
+
+# The first release wrote what --conjugate now does for an upper sideband. The manual's recipe mends that.
+assert phased(upper, 1, "--conjugate")[0] < 0.5
+with h5py.File(Path("sky.uvh5").rename("old.uvh5"), "a") as old:
+    del old["Header/extra_keywords"]
+manual = (Path(__file__).parent / "../docs/uvh5.md").read_text()
+exec(manual.split("```python")[1].split("```")[0])  # noqa: S102
+assert phased_file("mended.uvh5")[0] > 0.999

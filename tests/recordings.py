@@ -89,8 +89,7 @@ def channelise(voltages, channels, taps):
     count = len(voltages) // size
     frames = voltages[: count * size].reshape(count, size, *voltages.shape[1:])
     summed = sum(
-        frames[t : count - taps + 1 + t] * weights[t * size :][:size, None, None]
-        for t in range(taps)
+        frames[t : count - taps + 1 + t] * weights[t * size :][:size, None, None] for t in range(taps)
     )
     bins = np.fft.fft(summed, axis=1)
     bins = bins[:, :channels] if is_real else np.fft.fftshift(bins, axes=1)

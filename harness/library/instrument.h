@@ -26,7 +26,7 @@ struct instrument {
     struct instrument_slot slots[INSTRUMENT_SLOTS], *slot; /* the latest that was filled */
     struct buffer outputs[FENGINE_OUTPUTS];
     struct clipping *clipping; /* [input] */
-    struct choice choice; /* of the F-engine */
+    struct choice choice;      /* of the F-engine */
     char description[1024];
 };
 
