@@ -41,7 +41,7 @@ commit() {
 @test "two runs of a built-in kernel are timed again from their logged texts, and can be written back" {
     checkout
     cp "$KERNEL" built.cu
-    sed -i -E '0,/^\{$/s//{\n    for (volatile int spin = 0; spin < 20000; spin++) {}/' "$KERNEL"
+    sed -i -E '0,/^\{$/s//{\n    for (volatile int spin = 0; spin < 1000; spin++) {}/' "$KERNEL"
     exits 0 harness "${POINT[@]}" --tag spinning
     cp "$KERNEL" spinning.cu
     echo '#error neither run had this' >"$KERNEL"
