@@ -15,6 +15,11 @@ lines() {
     grep -v '^#\|^$' experiments/published.txt
 }
 
+# The directory that a ladder was run from is no use to anyone else.
+export_log() {
+    harness export | sed '/^{"kind":"run"/s/"directory":"[^"]*",//'
+}
+
 # A file directly in results/ is the export of a log. Any other holds what its commands print.
 measure() {
     local file=$1 folder=$state/$1 outputs=() name command
@@ -27,7 +32,7 @@ measure() {
         echo "[$SECONDS s] $command" >&2
         bash -o pipefail -c "$command" </dev/null >"$folder/output" && mv "$folder/output" "${outputs[-1]}" || return
     done < <(lines)
-    if [ "${file%/*}" = results ]; then harness export; else cat "${outputs[@]}"; fi >"$folder/result" &&
+    if [ "${file%/*}" = results ]; then export_log; else cat "${outputs[@]}"; fi >"$folder/result" &&
         cp "$folder/result" "$file"
 }
 

@@ -46,7 +46,7 @@ rewrite_blocks() {
 # The workloads that a page has a picture of, or that the user has measured.
 draw() {
     touch "$scratch/own.jsonl"
-    for workload in $("$harness" list | sed -n 's/^\([a-z0-9_]*\):.*/\1/p'); do
+    "$harness" best --db "$db" --json | sed 's/.*"workload":"\([^"]*\)".*/\1/' | uniq | while IFS= read -r workload; do
         # shellcheck disable=SC2086 # the list is split into words on purpose
         if grep -qF -e "plots/$workload-" -e "\"workload\":\"$workload\"" $pages "$scratch/own.jsonl"; then
             "$harness" plot --db "$db" --workload "$workload" --output "$1"

@@ -22,12 +22,14 @@ bool checkout_find(char directory[PATH_MAX])
     return false;
 }
 
-/* What git printed, or NULL if it failed. */
+/* What git printed after any warnings, or NULL if it failed. */
 static char *ask_git(char *const *arguments)
 {
     struct error ignored;
     int status = 0;
     char *answer = process_output(arguments, &status, &ignored);
+    while (answer && text_starts_with(answer, "warning:") && strchr(answer, '\n'))
+        memmove(answer, strchr(answer, '\n') + 1, strlen(strchr(answer, '\n')));
     if (status == 0)
         return answer;
     free(answer);

@@ -43,9 +43,10 @@ static const cJSON *add_parameter(const cJSON *best, cJSON *parameters)
 
 bool explain_series(struct store *store, const cJSON *series, cJSON **explanation, struct error *error)
 {
-    struct digest today = source_hash_today(series);
-    cJSON *best;
-    bool ok = series_best(store, series, today.text, &best, error);
+    struct digest today;
+    cJSON *best = NULL;
+    bool ok = source_hash_current(store, series, &today, error) &&
+              series_best(store, series, today.text, &best, error);
     *explanation = NULL;
     if (!ok || !best)
         return ok;

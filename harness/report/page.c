@@ -80,9 +80,10 @@ static bool add_fastest(struct page *page, const struct filter *filter, struct e
     cJSON *all_series = series_latest(page->store, filter, FASTEST_MAX, error);
     bool ok = all_series != NULL;
     for (const cJSON *series = ok ? all_series->child : NULL; ok && series; series = series->next) {
-        struct digest today = source_hash_today(series);
-        cJSON *record;
-        ok = series_best(page->store, series, today.text, &record, error);
+        struct digest today;
+        cJSON *record = NULL;
+        ok = source_hash_current(page->store, series, &today, error) &&
+             series_best(page->store, series, today.text, &record, error);
         if (record)
             add_fastest_row(&sheet, record, today.text);
         cJSON_Delete(record);

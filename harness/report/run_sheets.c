@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "harness/base/text.h"
+#include "harness/catalog/user_workload.h"
 #include "harness/report/cells.h"
 #include "harness/store/run_search.h"
 #include "harness/store/series.h"
@@ -89,7 +90,8 @@ void sheet_of_sources(struct sheet *sheet, const cJSON *provenance)
         cell_text(sheet, row, "source_hash");
         sheet_cell(sheet, "%s", short_commit(row).text);
         sheet_cell(sheet, "%s",
-                   !today.text[0]                                          ? "absent"
+                   !workload_is_built_in(json_text(row, "workload"))       ? ""
+                   : !today.text[0]                                        ? "absent"
                    : text_equal(today.text, json_text(row, "source_hash")) ? "the same"
                                                                            : "changed");
     }

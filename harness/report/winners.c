@@ -5,19 +5,12 @@
 
 #include "harness/base/text.h"
 #include "harness/catalog/user_workload.h"
-#include "harness/plan/source.h"
 #include "harness/print/sheet.h"
 #include "harness/report/metrics.h"
 #include "harness/space/datum.h"
 #include "harness/space/reals.h"
 #include "harness/store/latest.h"
-
-static const struct variant *built_in_variant(const cJSON *record)
-{
-    struct error ignored;
-    const struct workload *workload = workload_find(json_text(record, "workload"), &ignored);
-    return workload ? variant_find(workload, json_text(record, "variant"), &ignored) : NULL;
-}
+#include "harness/store/series.h"
 
 /* The winner's pattern, unless that is its workload's usual one. */
 static const char *unusual_pattern(const cJSON *winner)
@@ -48,14 +41,23 @@ cJSON *winners_find(const cJSON *records, struct objective objective)
         if (!best || (record->next && records_share_group(record, record->next)))
             continue;
         cJSON *winner = cJSON_Duplicate(best, true);
-        const struct variant *variant = built_in_variant(best);
         json_set(winner, "kind", cJSON_CreateString("best"));
-        if (variant && !text_equal(source_hash(variant->file).text, json_text(best, "source_hash")))
-            cJSON_AddTrueToObject(winner, "stale");
         cJSON_AddItemToArray(winners, winner);
         best = NULL;
     }
     return winners;
+}
+
+bool winners_mark_stale(struct store *store, cJSON *winners, struct error *error)
+{
+    for (cJSON *winner = winners->child; winner; winner = winner->next) {
+        struct digest hash;
+        if (!source_hash_current(store, winner, &hash, error))
+            return false;
+        if (hash.text[0] && !text_equal(hash.text, json_text(winner, "source_hash")))
+            cJSON_AddTrueToObject(winner, "stale");
+    }
+    return true;
 }
 
 static const char *caveat_of(const cJSON *winner)
@@ -151,7 +153,7 @@ static struct macro macro_of(const cJSON *winner, const cJSON *param)
     datum_from_json(&value, param);
     struct macro macro = {.value = datum_spell(value)};
     text_copy(macro.name, sizeof macro.name, param->string);
-    for (char *at = built_in_variant(winner) ? macro.name : ""; *at; at++)
+    for (char *at = variant_of_record(winner) ? macro.name : ""; *at; at++)
         *at = (char)toupper((unsigned char)*at);
     return macro;
 }

@@ -2,10 +2,13 @@
 #pragma once
 
 #include "harness/search/objective.h"
+#include "harness/store/store.h"
 
-/* Copies, of kind "best", of the winners among records that are ordered by group. One of a built-in variant
- * whose sources have changed since is marked "stale". */
+/* Copies, of kind "best", of the winners among records that are ordered by group. */
 cJSON *winners_find(const cJSON *records, struct objective objective);
+
+/* Marks as "stale" each whose variant has other sources now. */
+bool winners_mark_stale(struct store *store, cJSON *winners, struct error *error);
 
 /* Drops those on other kinds of input, if any is on the usual one. */
 void winners_prefer_usual_pattern(cJSON *winners);

@@ -327,7 +327,8 @@ static bool check_key(const char *key, struct error *error)
     for (size_t i = 0; i < COUNT_OF(READERS); i++) {
         if (text_equal(READERS[i].key, key))
             return true;
-        text_list(known, sizeof known, READERS[i].key);
+        if (!text_equal(READERS[i].key, "file")) /* the loader adds it */
+            text_list(known, sizeof known, READERS[i].key);
     }
     return text_equal(key, "parts") ||
            FAIL(error, ERROR_INPUT, "unknown key \"%s\"; use one of %s, parts", key, known);

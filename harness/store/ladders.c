@@ -67,12 +67,15 @@ static double count_items(const struct workload *workload, const struct values *
  * to it. */
 static void choose_length(struct workload *workload, const struct values *shapes, size_t count)
 {
-    for (int d = shapes->count - 1; d >= 0; d--)
+    int varied_count = 0;
+    for (const struct dimension *dimension = workload->dimensions; dimension->name; dimension++) {
+        bool varies = false;
         for (size_t i = 1; i < count; i++)
-            if (values_get(&shapes[i], workload->dimensions[d].name) !=
-                values_get(shapes, workload->dimensions[d].name))
-                workload->length = workload->dimensions[d].name;
-    workload->has_linked_sizes = count > 1 && shapes->count > 1;
+            varies |= values_get(&shapes[i], dimension->name) != values_get(shapes, dimension->name);
+        if (varies && varied_count++ == 0)
+            workload->length = dimension->name;
+    }
+    workload->has_linked_sizes = varied_count > 1;
     for (size_t i = 0; workload->has_linked_sizes && i < count; i++)
         for (size_t j = 0; j < i; j++)
             workload->has_linked_sizes &=

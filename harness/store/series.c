@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "harness/base/text.h"
 #include "harness/catalog/user_workload.h"
 #include "harness/plan/source.h"
 #include "harness/store/records.h"
@@ -156,6 +157,23 @@ struct digest source_hash_today(const cJSON *record)
 {
     const struct variant *variant = variant_of_record(record);
     return variant ? source_hash(variant->file) : (struct digest){""};
+}
+
+bool source_hash_current(struct store *store, const cJSON *record, struct digest *hash, struct error *error)
+{
+    *hash = source_hash_today(record);
+    const char *workload = json_text(record, "workload");
+    if (workload_is_built_in(workload) || text_equal(workload, USER_WORKLOAD))
+        return true;
+    cJSON *rows =
+        records_query(store, "batch",
+                      "SELECT source_hash FROM index_batches WHERE series IN (SELECT id FROM index_series"
+                      "  WHERE workload = ?1 AND variant = ?2) ORDER BY measured_at DESC, id DESC LIMIT 1",
+                      TEXTS(workload, json_text(record, "variant")), error);
+    bool ok = rows != NULL;
+    text_copy(hash->text, sizeof hash->text, json_text(cJSON_GetArrayItem(rows, 0), "source_hash"));
+    cJSON_Delete(rows);
+    return ok;
 }
 
 bool batch_reader_open(struct batch_reader *reader, struct store *store, bool is_resident,

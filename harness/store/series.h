@@ -39,6 +39,9 @@ const struct variant *variant_of_record(const cJSON *record);
 /* The hash of the sources that a record's variant has in this build; empty if it is not in this build. */
 struct digest source_hash_today(const cJSON *record);
 
+/* The same; or for a step of a user's ladder, the hash that it was last measured with. */
+bool source_hash_current(struct store *store, const cJSON *record, struct digest *hash, struct error *error);
+
 /* Reads the times of batches, each from its last measurement to its first. */
 struct batch_reader {
     struct store *store;

@@ -75,6 +75,9 @@ commit() {
     holds 'map([.variant, .git_dirty]) == [["slow", false], ["fast", true]]'
     exits 0 harness table --json
     holds 'map(.stale) == [false, true]'
+    exits 0 harness best --json
+    holds 'map(select(.stale) | [.variant, .shape.size_x]) == [["fast", 1000]]'
+    harness explain fast --size_x 1000 | grep Stale
     exits 0 harness history --workload twice --variant fast --size_x 100 --json
     holds 'map(select(.kind == "commit")) | length == 2 and .[1].ratio > 1.5'
     exits 0 harness diff --live slow fast:SLOW=0 --workload twice --size_x 100 --sample-seconds 0.3 --json

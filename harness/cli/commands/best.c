@@ -49,7 +49,7 @@ static bool best(const struct invocation *invocation, struct error *error)
                FAIL(error, ERROR_INPUT,
                     "unknown objective \"%s\"; use time, resident, energy or a metric that the log has",
                     objective.metric)) &&
-              FORMATS[f].print(winners, stdout, error);
+              winners_mark_stale(store, winners, error) && FORMATS[f].print(winners, stdout, error);
     cJSON_Delete(winners);
     cJSON_Delete(records);
     store_close(store);

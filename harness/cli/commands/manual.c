@@ -1,6 +1,6 @@
 /* Writes the man page, the bash completion and the aliases from the table of commands, for `make install`. */
 #include "harness/base/text.h"
-#include "harness/catalog/variant.h"
+#include "harness/catalog/user_workload.h"
 #include "harness/cli/command.h"
 
 static void print_roff(const char *text)
@@ -57,6 +57,9 @@ static void print_man_page(void)
             print_entry(
                 &(struct option){dimension->name, dimension->words ? "NAME" : "N", dimension->help, 0});
     }
+    puts(".SS your own kernels");
+    for (const struct dimension *size = USER_DIMENSIONS; size->name; size++)
+        print_entry(&(struct option){size->name, "N", size->help, 0});
     puts(".SH ENVIRONMENT\n"
          ".TP\n.B HARNESS_DB\nThe log. Outside a checkout the default is $XDG_DATA_HOME/harness/results.db.\n"
          ".TP\n.B HARNESS_MPI\nWith 0, processes that mpirun or srun started each work alone.\n"
@@ -77,6 +80,8 @@ static void print_options(const struct command *command)
          workload++)
         for (const struct dimension *dimension = (*workload)->dimensions; dimension->name; dimension++)
             printf(" --%s", dimension->name);
+    for (const struct dimension *size = USER_DIMENSIONS; command->takes_shape && size->name; size++)
+        printf(" --%s", size->name);
     puts("' ;;");
 }
 
