@@ -80,7 +80,7 @@ two_runs() {
     exits 1 harness rerun last --json
     holds '.[0].verdict == "slower" and all(.kind != "change")'
     [ "$(sqlite3 log.db 'SELECT count(*), count(rerun_of) FROM runs')" = '2|1' ]
-    refuses 2 'neither variant has a parameter' harness diff --live v0.1 v0.2 --set tile=1
+    refuses 2 'unknown parameter "tile"' harness diff --live v0.1 v0.2 --set tile=1
     refuses 2 'not NAME=NUMBER' harness diff --live v0.1 v0.2:block_size
     refuses 2 'does not take block_size=7' harness diff --live v0.1 v0.2:block_size=7
     refuses 2 "for the harness's own use" harness worker 3>&-
