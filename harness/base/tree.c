@@ -25,7 +25,7 @@ bool tree_add(cJSON *tree, const char *key, const char *text, struct error *erro
     const cJSON *known = json_member(tree, key);
     if (!text && (known || stat(key, &status) != 0 || !S_ISREG(status.st_mode)))
         return true;
-    if (!key[0] || (cJSON_IsString(known) && !text_equal(known->valuestring, text)))
+    if (!key[0] || (known && known->valuestring && !text_equal(known->valuestring, text)))
         return FAIL(error, ERROR_INPUT, "there is no single text for the file \"%s\"", basename(key));
     json_set(tree, key, text ? cJSON_CreateString(text) : cJSON_CreateNull());
     return true;

@@ -205,7 +205,7 @@ static int usual_level(const struct spec *spec, int p)
 static bool keep_values(struct spec *spec, int p, const cJSON *item, struct error *error)
 {
     bool *is_kept = allocate((size_t)spec->space.parameters[p].count, sizeof *is_kept, error);
-    bool ok = is_kept != NULL, is_list = cJSON_IsArray(item) && item->child;
+    bool ok = is_kept != NULL, is_list = item && cJSON_IsArray(item) && item->child;
     if (ok && !item)
         is_kept[usual_level(spec, p)] = true;
     for (const cJSON *value = is_list ? item->child : item; ok && value;
