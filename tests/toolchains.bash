@@ -27,10 +27,10 @@ on_cards() {
     export STAND_IN_CARDS=$1 STAND_IN_DRIVER=$2 LD_LIBRARY_PATH=$TOOLCHAINS/driver
 }
 
-# OpenCL is then Oclgrind, as a small device.
+# OpenCL is then Oclgrind, as a small device. It cannot run what LLVM makes of an inlined restrict argument.
 on_oclgrind() {
     export LD_LIBRARY_PATH=$TOOLCHAINS/oclgrind OCLGRIND_LOCAL_MEM_SIZE=32768 OCLGRIND_MAX_WGSIZE=256 \
-        OCLGRIND_CHECK_API=1
+        OCLGRIND_CHECK_API=1 OCLGRIND_BUILD_OPTIONS="-Drestrict= ${OCLGRIND_BUILD_OPTIONS:-}"
 }
 
 # compare_small WORKLOAD [VARIANT...]: on the default shape with no dimension over 64, or a few tiles of keys.
