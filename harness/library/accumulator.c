@@ -57,8 +57,8 @@ static void size_blocks(struct accumulator *accumulator, bool is_cut)
     int64_t most_bytes = min_i64(device->memory_bytes / 8, device->max_buffer_bytes / 2);
     if (accumulator->is_time_major)
         most_bytes = min_i64(most_bytes, LAUNCH_MAX_BYTES);
-    int64_t most = is_cut ? accumulator->shape.spectra
-                          : resident_longest(accumulator->kernels, spectra_in(accumulator, most_bytes));
+    int64_t wanted = min_i64(spectra_in(accumulator, most_bytes), xengine_spectra_max(&accumulator->shape));
+    int64_t most = is_cut ? accumulator->shape.spectra : resident_longest(accumulator->kernels, wanted);
     int64_t block = min_i64(most, spectra_in(accumulator, min_i64(block_bytes, BLOCK_MAX_BYTES)));
     accumulator->most_spectra = most;
     accumulator->block_spectra = is_cut || !accumulator->is_time_major ? most : block;

@@ -4,7 +4,7 @@
 
 #include "harness/plan/source.h"
 
-enum { BLOCK_SIZE = 128, THREAD_VALUES = 1 << 17 };
+enum { BLOCK_SIZE = 128 };
 
 bool adder_prepare(struct adder *adder, struct error *error)
 {
@@ -28,18 +28,13 @@ void adder_release(struct adder *adder)
 
 void adder_queue(const struct adder *adder, const struct buffer *sums)
 {
-    int64_t count = xengine_output_values(&adder->shape);
-    if (adder->kernel) {
-        struct geometry geometry = {.blocks = {divide_up(count, BLOCK_SIZE)}, .threads = {BLOCK_SIZE}};
-        const struct argument arguments[] = {
-            {.buffer = sums}, {.buffer = &adder->result}, {NULL, &count, sizeof count}};
-        device_launch(adder->device, 0, adder->kernel, &geometry, arguments, COUNT_OF(arguments));
+    if (!adder->kernel) {
+        xengine_add_output(&adder->shape, adder->result.inner, sums->inner);
         return;
     }
-#pragma omp parallel for if (count > THREAD_VALUES)
-    for (int64_t i = 0; i < count; i++)
-        if (adder->shape.has_narrow_sums)
-            ((int32_t *)sums->inner)[i] += ((const int32_t *)adder->result.inner)[i];
-        else
-            ((int64_t *)sums->inner)[i] += ((const int64_t *)adder->result.inner)[i];
+    int64_t count = xengine_output_values(&adder->shape);
+    struct geometry geometry = {.blocks = {divide_up(count, BLOCK_SIZE)}, .threads = {BLOCK_SIZE}};
+    const struct argument arguments[] = {
+        {.buffer = sums}, {.buffer = &adder->result}, {NULL, &count, sizeof count}};
+    device_launch(adder->device, 0, adder->kernel, &geometry, arguments, COUNT_OF(arguments));
 }

@@ -1,5 +1,6 @@
 #include "harness/library/engine.h"
 
+#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,8 +12,9 @@
 enum { HOST_BLOCK_BYTES = 2 << 20, DEVICE_BLOCK_BYTES = 8 << 20, BLOCK_MAX_BYTES = 512 << 20 };
 enum { INPUT_TO_OUTPUT = 16, SPECTRA_MULTIPLE = 128 };
 
-/* Of the queue. With two, the link idles whenever both finish together. */
-enum { CARD_WORKERS = 3 };
+/* The queue's threads. With two on a card, the link idles whenever both finish together. On the host, few
+ * cores share an integration, so that starting and joining them is a small part of it. */
+enum { CARD_THREADS = 3, HOST_THREAD_CORES = 4 };
 
 bool engine_check(int status, struct error *error)
 {
@@ -73,19 +75,6 @@ static bool keep_text(char **kept, const char *text)
     return *kept || FAIL_MEMORY(&latest);
 }
 
-static bool read_word(const char *name, const char *text, const char *const *words, struct values *shape)
-{
-    char list[256] = "";
-    for (int i = 0; words[i]; i++) {
-        if (text_equal(words[i], text)) {
-            values_set(shape, name, i);
-            return true;
-        }
-        text_append(list, sizeof list, "%s%s", i ? " | " : "", words[i]);
-    }
-    return FAIL(&latest, ERROR_INPUT, "unknown %s \"%s\"; use %s", name, text, list);
-}
-
 static bool read_option(xengine *engine, const char *option, struct values *shape)
 {
     char name[VALUE_NAME_BYTES];
@@ -96,14 +85,15 @@ static bool read_option(xengine *engine, const char *option, struct values *shap
     text_copy(name, (size_t)min_i64(equals - option + 1, sizeof name), option);
     if (text_equal(name, "variant") || text_equal(name, "db"))
         return keep_text(text_equal(name, "db") ? &engine->db_path : &engine->variant, equals + 1);
-    if (text_equal(name, "layout") || text_equal(name, "order"))
-        return read_word(name, equals + 1,
-                         text_equal(name, "layout") ? xengine_layout_names : xengine_order_names, shape);
-    if (!text_to_integer(equals + 1, &number) || engine->request.params.count == VALUES_MAX)
+    const struct dimension *dimension = workload_dimension(&xengine_workload, name, &(struct error){0});
+    bool is_word = dimension && dimension->words;
+    if (is_word && !dimension_read_word(dimension, equals + 1, &number, &latest))
+        return false;
+    if (!is_word && (!text_to_integer(equals + 1, &number) || engine->request.params.count == VALUES_MAX))
         return FAIL(&latest, ERROR_INPUT, "the option \"%s\" is unknown, or its value is no whole number",
                     option);
-    values_set(text_equal(name, "spectra") || text_equal(name, "sum_bits") ? shape : &engine->request.params,
-               name, number);
+    bool is_size = text_equal(name, "spectra") || (dimension && dimension->is_distinct);
+    values_set(is_size ? shape : &engine->request.params, name, number);
     return true;
 }
 
@@ -205,29 +195,38 @@ bool engine_move(xengine *engine, const char *device_id)
 
 /* The queue shares out whole integrations, which costs less than sharing each one. So "hybrid" becomes the
  * best variant on its card, and "cpu" with the parameters that it has of that. */
-static bool part_hybrid(const xengine *engine, struct choice *card, struct choice *host)
+static bool part_hybrid(const xengine *engine, struct queue_part *card, struct queue_part *host)
 {
     struct choice_request request = engine->request;
     request.variant = NULL;
     request.params.count = 0;
     pthread_mutex_lock(&creation);
-    bool ok = choose_on(request, engine->choice.device.id, card) && choose_on(request, "cpu", host);
+    bool ok = choose_on(request, engine->choice.device.id, &card->choice) &&
+              choose_on(request, "cpu", &host->choice);
     pthread_mutex_unlock(&creation);
+    struct values *params = &host->choice.point.params;
     for (int i = 0; ok && i < engine->request.params.count; i++) {
         const struct value *given = &engine->request.params.items[i];
-        if (values_find(&host->point.params, given->name))
-            values_set(&host->point.params, given->name, given->number);
+        if (values_find(params, given->name))
+            values_set(params, given->name, given->number);
     }
+    values_set(params, "threads", 0);
+    int64_t given_cores = values_get(&engine->choice.point.params, "threads");
+    host->cores = (int)max_i64(1, (given_cores ? given_cores : card->cores) - CARD_THREADS -
+                                      1); /* one is the caller's */
+    host->thread_count = (int)divide_up(host->cores, HOST_THREAD_CORES);
+    card->cores = CARD_THREADS;
     return ok;
 }
 
 bool engine_start_queue(xengine *engine)
 {
-    struct choice first = engine->choice, host;
-    bool is_hybrid = text_equal(first.point.variant->name, "hybrid");
-    if (is_hybrid && !part_hybrid(engine, &first, &host))
+    bool is_hybrid = text_equal(engine->choice.point.variant->name, "hybrid");
+    struct queue_part parts[2] = {{engine->choice,
+                                   engine->choice.device.backend == BACKEND_CPU ? 1 : CARD_THREADS,
+                                   omp_get_max_threads()}};
+    if (is_hybrid && !part_hybrid(engine, &parts[0], &parts[1]))
         return false;
-    engine->queue = queue_create(&first, first.device.backend == BACKEND_CPU ? 1 : CARD_WORKERS,
-                                 is_hybrid ? &host : NULL, engine->is_cut, &latest);
+    engine->queue = queue_create(parts, 1 + is_hybrid, engine->is_cut, &latest);
     return engine->queue != NULL;
 }

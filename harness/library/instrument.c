@@ -16,8 +16,6 @@ enum {
     SUMS_TO_BLOCK = 8
 };
 
-enum { SMALL_ARRAY_INPUTS = 32, SHORT_CHANNELS_A_BIT = 32 };
-
 static int64_t choose_block_spectra(const struct steerer *steerer, bool is_gpu, int64_t integration_spectra)
 {
     struct xengine_shape output = fengine_output_shape(&steerer->shape);
@@ -31,16 +29,6 @@ static int64_t choose_block_spectra(const struct steerer *steerer, bool is_gpu, 
     return round_up(span ? divide_up(span, divide_up(span, spectra)) : spectra, SEGMENT_SPECTRA);
 }
 
-/* For a large array the X-engine is fastest with time innermost. That costs the F-engine less than it saves
- * only while a block of threads holds enough spectra to fill a sector of memory. */
-static enum xengine_layout choose_layout(const struct fengine_shape *shape, const struct device_info *device)
-{
-    bool is_large = device->backend == BACKEND_CUDA && shape->antennas > SMALL_ARRAY_INPUTS;
-    return is_large && shape->channels <= SHORT_CHANNELS_A_BIT * (int64_t)shape->bits
-               ? LAYOUT_CHANNEL_INPUT_TIME
-               : LAYOUT_TIME_INPUT_CHANNEL;
-}
-
 static bool start_engines(struct instrument *instrument, const struct steerer *steerer, const char *device_id,
                           const char *db_path, int64_t integration_spectra, struct error *error)
 {
@@ -52,7 +40,7 @@ static bool start_engines(struct instrument *instrument, const struct steerer *s
         return false;
     instrument->shape =
         steerer_block_shape(steerer, choose_block_spectra(steerer, device.is_gpu, integration_spectra));
-    instrument->shape.layout = choose_layout(&instrument->shape, &device);
+    instrument->shape.layout = LAYOUT_TIME_INPUT_CHANNEL;
     struct xengine_shape samples = fengine_output_shape(&instrument->shape);
     struct values shapes[] = {fengine_shape_values(&instrument->shape), xengine_shape_values(&samples)};
     const struct workload *workloads[] = {&fengine_workload, &xengine_workload};

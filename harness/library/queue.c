@@ -77,10 +77,23 @@ static void *work(void *argument)
     return NULL;
 }
 
-struct queue *queue_create(const struct choice *choice, int count, const struct choice *helper, bool is_cut,
-                           struct error *error)
+static bool start_thread(struct queue *queue, const struct queue_part *part, int index, struct error *error)
 {
-    int all = count + (helper != NULL), cores = omp_get_max_threads();
+    struct queue_thread *thread = &queue->threads[queue->thread_count];
+    *thread =
+        (struct queue_thread){.queue = queue,
+                              .choice = part->choice,
+                              .openmp_threads = (int)max_i64(1, (part->cores + index) / part->thread_count)};
+    int status = pthread_create(&thread->id, NULL, work, thread);
+    queue->thread_count += status == 0;
+    return status == 0 || FAIL(error, ERROR_SYSTEM, "cannot start a thread: %s", strerror(status));
+}
+
+struct queue *queue_create(const struct queue_part *parts, int part_count, bool is_cut, struct error *error)
+{
+    int all = 0;
+    for (int i = 0; i < part_count; i++)
+        all += parts[i].thread_count;
     struct queue *queue = allocate(1, sizeof *queue + (size_t)all * sizeof queue->threads[0], error);
     if (!queue)
         return NULL;
@@ -88,20 +101,12 @@ struct queue *queue_create(const struct choice *choice, int count, const struct 
     pthread_mutex_init(&queue->lock, NULL);
     pthread_cond_init(&queue->submitted, NULL);
     pthread_cond_init(&queue->finished, NULL);
-    for (int i = 0; i < all; i++) {
-        struct queue_thread *thread = &queue->threads[i];
-        int share = i == count ? cores - count - 1 : helper ? 1 : cores / count;
-        *thread = (struct queue_thread){.queue = queue,
-                                        .choice = i == count ? *helper : *choice,
-                                        .openmp_threads = (int)max_i64(1, share)};
-        int status = pthread_create(&thread->id, NULL, work, thread);
-        if (status != 0) {
-            FAIL(error, ERROR_SYSTEM, "cannot start a thread: %s", strerror(status));
-            queue_destroy(queue);
-            return NULL;
-        }
-        queue->thread_count++;
-    }
+    for (const struct queue_part *part = parts; part < parts + part_count; part++)
+        for (int i = 0; i < part->thread_count; i++)
+            if (!start_thread(queue, part, i, error)) {
+                queue_destroy(queue);
+                return NULL;
+            }
     return queue;
 }
 

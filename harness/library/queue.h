@@ -8,10 +8,15 @@
 
 struct queue;
 
-/* `count` threads run the choice, and one more runs `helper`, a choice on the host, unless that is NULL. They
- * divide the calling thread's OpenMP threads between them. `is_cut` is as for accumulator_create. */
-struct queue *queue_create(const struct choice *choice, int count, const struct choice *helper, bool is_cut,
-                           struct error *error);
+/* Some of the threads, which run one choice. */
+struct queue_part {
+    struct choice choice;
+    int thread_count;
+    int cores; /* which they divide between them, as OpenMP threads */
+};
+
+/* `is_cut` is as for accumulator_create. */
+struct queue *queue_create(const struct queue_part *parts, int part_count, bool is_cut, struct error *error);
 
 /* It finishes the integrations that have begun, and drops the rest. */
 void queue_destroy(struct queue *queue);

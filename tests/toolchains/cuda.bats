@@ -28,7 +28,7 @@ compiles() {
     compiles 13.0 sm_75 sm_80 sm_86 sm_89 sm_90a sm_100 sm_120
     # No plan has these: nvcc builds the peers, int8_dot.cu is for cards before sm_75, and the rest are helpers.
     (cd "$ROOT" && grep -rL --include='*.cu' 'primitives/peer.h' kernels) | sort |
-        grep -vxFf <(printf '%s\n' kernels/ceilings/int8_dot.cu kernels/dsp/move.cu) >wanted
+        grep -vxFf <(printf '%s\n' kernels/ceilings/int8_dot.cu kernels/dsp/move.cu kernels/xengine/add_sums.cu) >wanted
     sort -u files | comm -13 - wanted | sed 's/^/no default or awkward shape takes /' | { ! grep .; }
 }
 

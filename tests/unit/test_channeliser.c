@@ -235,7 +235,7 @@ static void results_do_not_depend_on_cuts_or_ranks(void **state)
 {
     (void)state;
     const char *given = getenv("CHANNELISER_TRIALS");
-    for (uint64_t seed = !given, end = given ? strtoull(given, NULL, 10) : 5; seed < end; seed++) {
+    for (uint64_t seed = !given, end = given ? strtoull(given, NULL, 10) : 9; seed < end; seed++) {
         struct trial trial;
         pose(&trial, seed, seed == 0);
         struct totals whole = run(&trial, ONE_PUSH, 1);

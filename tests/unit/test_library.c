@@ -25,6 +25,12 @@ static bool is_on(const char *backend)
     return text_starts_with(device_id(), backend);
 }
 
+/* OpenCL on the host takes seconds to compile each shape, so tests/long has some of them. */
+static bool is_hurried(void)
+{
+    return is_on("opencl") && !getenv("TEST_LONG");
+}
+
 /* A program with a handle, some samples, their right answer, and memory of each kind. */
 struct caller {
     struct xengine_shape shape;
@@ -77,7 +83,13 @@ static struct caller *caller_on(const char *id, struct xengine_shape shape, cons
     struct xengine_shape whole = plain(shape, shape.spectra);
     char layout[64];
     text_format(layout, sizeof layout, "layout=%s", xengine_layout_names[shape.layout]);
-    const char *options[] = {NO_LOG, option, other, NULL};
+    const char *options[] = {NO_LOG,
+                             layout,
+                             shape.order ? "order=xgpu" : "order=upper",
+                             shape.has_narrow_sums ? "sum_bits=32" : "sum_bits=64",
+                             option,
+                             other,
+                             NULL};
     if (xengine_create(&caller->engine, shape.antennas, shape.channels, shape.bits, id, options) !=
         XENGINE_OK)
         fail_msg("%s", xengine_error());
@@ -281,7 +293,9 @@ static void a_long_push_is_exact_from_any_memory(void **state)
 static void the_most_negative_samples_are_exact_in_a_large_result(void **state)
 {
     (void)state;
-    enum { INPUTS = 40, CHANNELS = 700, SPECTRA = 5, VALUES = CHANNELS * INPUTS * (INPUTS + 1) };
+    if (is_hurried())
+        skip();
+    enum { INPUTS = 40, CHANNELS = 2700, SPECTRA = 5, VALUES = CHANNELS * INPUTS * (INPUTS + 1) };
     uint8_t *samples = zeros(2ll * INPUTS * CHANNELS * SPECTRA);
     int64_t *sums = zeros(8ll * VALUES);
     for (int bits = 4; bits <= 8; bits += 4) {
@@ -373,6 +387,31 @@ static void the_queue_delivers_each_integration_in_order(void **state)
         check_queue(SMALL, "variant=hybrid");
 }
 
+/* Pushes longer than `spectra` are cut in time, which is across the rows of a layout whose slowest axis is
+ * another. */
+static void every_layout_and_form_is_exact(void **state)
+{
+    (void)state;
+    for (int layout = 1; xengine_layout_names[layout]; layout++) {
+        if (is_hurried() && layout != LAYOUT_CHANNEL_INPUT_TIME_POL)
+            continue;
+        struct xengine_shape shape = {.antennas = 6,
+                                      .channels = 5,
+                                      .spectra = 1201,
+                                      .bits = layout % 2 ? 4 : 8,
+                                      .layout = (enum xengine_layout)layout,
+                                      .order = (enum xengine_order)(layout / 2 % 2),
+                                      .has_narrow_sums = layout > 2};
+        check_mix(shape, layout == LAYOUT_INPUT_CHANNEL_TIME ? NULL : "spectra=500", NULL);
+        if (layout != LAYOUT_CHANNEL_INPUT_TIME_POL)
+            continue;
+        check_queue(shape, NULL);
+        check_mix(shape, is_on("cpu") ? "variant=reference" : "variant=hybrid", NULL);
+        if (!is_on("opencl"))
+            check_in_place(shape, "spectra=500");
+    }
+}
+
 static void two_inputs_stay_on_the_host_until_the_samples_are_on_a_card(void **state)
 {
     (void)state;
@@ -443,6 +482,12 @@ static void errors_are_values(void **state)
     expect_bad(xengine_create(&engine, 1, 1, 4, "cpu", (const char *[]){"variant=v9", NULL}), "v9");
     assert_int_equal(xengine_create(&engine, 1, 1, 4, "cuda:99", OPTIONS), XENGINE_SYSTEM);
     assert_null(engine);
+    expect_bad(xengine_create(&engine, 1, 1, 4, "cpu", (const char *[]){"layout=time", NULL}),
+               "time,channel,input");
+    require(xengine_create(&engine, 1, 1, 4, "cpu", (const char *[]){"sum_bits=32", NO_LOG, NULL}) ==
+            XENGINE_OK);
+    expect_bad(xengine_read(engine, sums, 2, NULL), "int32_t");
+    xengine_destroy(engine);
     expect_bad(xengine_push(NULL, "", 1), "NULL");
     require(xengine_create(&engine, 1, 1, 4, "cpu", OPTIONS) == XENGINE_OK);
     assert_non_null(strstr(xengine_error(), "handle is NULL"));
@@ -467,6 +512,7 @@ int main(int count, char **words)
         cmocka_unit_test(the_most_negative_samples_are_exact_in_a_large_result),
         cmocka_unit_test(an_integration_is_correlated_in_place),
         cmocka_unit_test(the_queue_delivers_each_integration_in_order),
+        cmocka_unit_test(every_layout_and_form_is_exact),
         cmocka_unit_test(two_inputs_stay_on_the_host_until_the_samples_are_on_a_card),
         cmocka_unit_test(wrong_memory_is_refused_and_nothing_is_lost),
         cmocka_unit_test(errors_are_values),

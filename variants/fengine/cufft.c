@@ -34,9 +34,7 @@ static int transform(struct plan *plan, const int buffers[2], int64_t frames, bo
 static void describe(struct plan *plan)
 {
     if (cufft_absence())
-        plan_decline(plan, "%s", cufft_absence());
-    if (plan_value(plan, "channels") == 1)
-        plan_decline(plan, "a single channel has no FFT");
+        plan_decline(plan, "%s; it comes with the CUDA Toolkit", cufft_absence());
     passes_describe(plan, transform);
 }
 

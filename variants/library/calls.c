@@ -33,15 +33,12 @@ static bool have_handle(struct caller *caller, const struct plan *plan, struct e
         return true;
     text_format(layout, sizeof layout, "layout=%s", xengine_layout_names[shape->layout]);
     text_format(order, sizeof order, "order=%s", xengine_order_names[shape->order]);
-    const char *options[6] = {"db=/nonexistent/log.db"}, **next = options + 1;
-    if (shape->layout)
-        *next++ = layout;
-    if (shape->order)
-        *next++ = order;
-    if (shape->has_narrow_sums)
-        *next++ = "sum_bits=32";
-    if (values_get_or(&plan->params, "hybrid", 0))
-        *next = "variant=hybrid";
+    const char *options[] = {"db=/nonexistent/log.db",
+                             layout,
+                             order,
+                             shape->has_narrow_sums ? "sum_bits=32" : "sum_bits=64",
+                             values_get_or(&plan->params, "hybrid", 0) ? "variant=hybrid" : NULL,
+                             NULL};
     return engine_check(xengine_create(&caller->engine, shape->antennas, shape->channels, shape->bits,
                                        plan->device.id, options),
                         error);
