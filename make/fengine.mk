@@ -1,8 +1,7 @@
 # The F-engine.
 
 # The host's loops go into SIMD lanes only if they need not set errno or raise flags.
-$(call add_flags,kernels/fengine/host.c,-fno-math-errno -fno-trapping-math -ffp-contract=fast -ftree-vectorize \
-    $(if $(IS_CLANG),,-fvect-cost-model=dynamic))
+$(call add_flags,kernels/fengine/host.c,-fno-math-errno -fno-trapping-math -ffp-contract=fast)
 $(if $(IS_CLANG),,$(call add_flags,reference/fengine.c harness/workloads/fengine.c,-fcx-limited-range))
 
 LIBRARY_CATALOG += harness/workloads/fengine.c variants/fengine/%

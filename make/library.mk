@@ -1,6 +1,6 @@
 # libxengine, installing, and the source tarball.
 
-VERSION := 1.0.0
+VERSION := 1.1.0
 SONAME  := libxengine.so.1
 PREFIX  ?= /usr/local
 BINDIR  ?= $(PREFIX)/bin

@@ -2,7 +2,8 @@
 
 import ctypes
 import os
-from collections.abc import Mapping
+import weakref
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +42,13 @@ def check(status: int) -> None:
     if status != 0:
         kind = ArgumentError if status == BAD_ARGUMENT else DeviceError
         raise kind(os.fsdecode(library.xengine_error()))
+
+
+def destroy_with(owner: object, destroy: Callable[[Address], None], handle: Address) -> None:
+    """Destroys a handle when its owner goes; but not in a forked child, which has neither its threads nor its
+    device, nor at exit, when a generator may still use it."""
+    process = os.getpid()
+    weakref.finalize(owner, lambda: destroy(handle) if os.getpid() == process else None).atexit = False
 
 
 declare({"error": (ctypes.c_char_p, [])})

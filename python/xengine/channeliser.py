@@ -4,7 +4,6 @@ import ctypes
 import os
 import threading
 import warnings
-import weakref
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -12,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._binding import Address, ArgumentError, Count, check, declare, library
+from ._binding import Address, ArgumentError, Count, check, declare, destroy_with, library
 
 # The options for each type of array. Unsigned codes have their zero at the middle, as RTL-SDR's do.
 FORMATS: dict[str, dict[str, Any]] = {
@@ -95,11 +94,6 @@ def spread(name: str, values: ArrayLike, shape: tuple[int, int]) -> NDArray[np.f
         return np.broadcast_to(array[:, None] if array.ndim == 1 else array, shape)
     except ValueError:
         raise ArgumentError(f"the {name} have shape {array.shape}; give (), {shape[:1]} or {shape}") from None
-
-
-def destroy(address: Address, owner: int) -> None:
-    if os.getpid() == owner:  # a forked child has neither its threads nor its device
-        library.xengine_channeliser_destroy(address)
 
 
 class Channeliser:
@@ -216,7 +210,7 @@ class Channeliser:
                 None,
             )
         )
-        weakref.finalize(self, destroy, self._address, os.getpid()).atexit = False
+        destroy_with(self, library.xengine_channeliser_destroy, self._address)
         self._form = (array.dtype.name, (inputs, bands))
 
     def _call(self, function: Callable[..., int], *arguments: object) -> list[Integration]:

@@ -30,5 +30,11 @@ load ../library
 
 @test "Mark 4 and Mark 5B come in through baseband, with their invalid samples lost" {
     [ -e "$BUILD/venv/has-baseband" ] || skip "baseband is not installed; make test does that"
-    PYTHON=$BUILD/venv/bin/python python "$ROOT/tests/python/test_baseband.py"
+    PYTHON=$BUILD/venv/bin/python
+    samples=$(echo "$BUILD"/venv/lib/*/site-packages/baseband/data)
+    exits 0 python "$ROOT/examples/channelise.py" "$samples/sample.m4" 64 m4.npy decade=2010
+    grep -x "1234 of 1247 spectra are valid on every baseline" out # each frame's header replaces 640 samples
+    python "$ROOT/tests/python/check_baseband.py" "$samples/sample.m4" 64 m4.npy decade=2010
+    exits 0 python "$ROOT/examples/channelise.py" "$samples/sample.m5b" 16 m5b.npy kday=56000 nchan=8
+    python "$ROOT/tests/python/check_baseband.py" "$samples/sample.m5b" 16 m5b.npy kday=56000 nchan=8
 }

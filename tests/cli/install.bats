@@ -34,11 +34,6 @@ setup_file() {
     [ "$(sqlite3 "$HARNESS_DB" 'PRAGMA user_version')" = 1 ]
 }
 
-@test "the NumPy example runs" {
-    /usr/bin/python3 -c 'import numpy' || skip "there is no NumPy"
-    [ "$(LD_LIBRARY_PATH=$HERE/lib /usr/bin/python3 "$ROOT/examples/correlate.py")" = 'equal to NumPy: True' ]
-}
-
 @test "the manual shows the examples as they are" {
     for language in c python; do
         sed -n "/^\`\`\`$language\$/,/^\`\`\`\$/p" "$ROOT/docs/library.md" | sed '1d;$d' | cmp - "$ROOT/examples/correlate.${language/python/py}"

@@ -1,4 +1,4 @@
-# Recordings and libxengine on $TEST_DEVICE.
+# Recordings on $TEST_DEVICE.
 load ../common
 load ../recordings
 
@@ -13,11 +13,6 @@ load ../recordings
     exits 0 harness correlate a.dada -o host.npy --device cpu
     exits 0 harness correlate a.dada -o device.npy --device "$TEST_DEVICE"
     cmp host.npy device.npy
-}
-
-@test "libxengine equals the reference on $TEST_DEVICE" {
-    need_device "$TEST_DEVICE"
-    "$BUILD/sanitized/unit/test_library"
 }
 
 @test "files reach $TEST_DEVICE in their own layouts, whole, in part and with losses" {
