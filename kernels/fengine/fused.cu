@@ -13,7 +13,6 @@
 
 #define FRAME_STRIDE PADDED(CHANNELS)
 #define COLUMNS (CHANNELS / COLUMN_POINTS / CLUSTER) /* of a block */
-#define SIDE_BY_SIDE (FRAMES > CHUNK ? 2 : 1)        /* chunks along time, which then fill a sector */
 #define FILTER_JOBS (COLUMNS * CLUSTER * FRAMES / RUN)
 
 #ifdef __CUDACC__
@@ -22,28 +21,16 @@
 #define BOUNDS BLOCK_LIMIT(BLOCK_SIZE)
 #endif
 
-/* CHUNK samples, and the initialiser that makes them from words. */
 #if CHUNK * BITS == 64
 typedef uint4 chunk;
-#define CHUNK_OF(words)                        \
-    {                                          \
-        words[0], words[1], words[2], words[3] \
-    }
 #elif CHUNK * BITS == 32
 typedef uint2 chunk;
-#define CHUNK_OF(words)    \
-    {                      \
-        words[0], words[1] \
-    }
-#else
-#if CHUNK * BITS == 16
+#elif CHUNK * BITS == 16
 typedef uint32_t chunk;
 #elif CHUNK * BITS == 8
 typedef uint16_t chunk;
 #else
 typedef uint8_t chunk;
-#endif
-#define CHUNK_OF(words) (chunk) words[0]
 #endif
 
 /* Spectra past the end repeat the last run, whose voltages exist. */
@@ -124,18 +111,19 @@ INLINE void write_chunks(IN_SHARED const cf *frames, GLOBAL sample *RESTRICT out
     for (int first = 0; first < FRAMES * CHANNELS / CHUNK; first += BLOCK_SIZE) {
         unsigned at = first + thread_index();
 #if IS_ALONG_TIME
-        int frame = (at / (SIDE_BY_SIDE * CHANNELS) * SIDE_BY_SIDE + at % SIDE_BY_SIDE) * CHUNK;
-        int channel = at / SIDE_BY_SIDE % CHANNELS;
-        uint32_t words[4] = {0};
+        int frame = at / CHANNELS * CHUNK, channel = at % CHANNELS;
+        union {
+            uint32_t words[4];
+            chunk whole;
+        } gathered = {{0}};
         if (frame >= min(count, FRAMES))
             continue;
         UNROLL
         for (int n = 0; n < CHUNK; n++)
-            words[n * BITS / 16] +=
+            gathered.words[n * BITS / 16] +=
                 (uint32_t)((IN_SHARED const sample *)(frames + (frame + n) * FRAME_STRIDE))[channel]
                 << n * 2 * BITS % 32;
-        chunk whole = CHUNK_OF(words);
-        ((GLOBAL chunk *)(out + channel * channel_stride))[frame / CHUNK] = whole;
+        *(GLOBAL chunk *)(out + channel * channel_stride + frame) = gathered.whole;
 #else
         int frame = at / (CHANNELS / CHUNK), place = at % (CHANNELS / CHUNK);
         if (frame < min(count, FRAMES))

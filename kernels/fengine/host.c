@@ -10,7 +10,7 @@
 /* The filter unpacks TILE parts of each frame at a time, and sums a block of taps and spectra in registers.
  */
 enum { VECTOR = 8, TILE = 128, TILE_VECTORS = TILE / VECTOR, BLOCK_SPECTRA = 8, BLOCK_TAPS = 4 };
-enum { RUN_PARTS = 1 << 16, PREFETCH_BYTES = 512, LINE_BYTES = 64, LINE_FLOATS = LINE_BYTES / sizeof(float) };
+enum { RUN_PARTS = 1 << 16, LINE_BYTES = 64, LINE_FLOATS = LINE_BYTES / sizeof(float) };
 typedef float vector __attribute__((vector_size(VECTOR * sizeof(float))));
 
 /* A thread's memory. */
@@ -111,12 +111,15 @@ ALWAYS_INLINE void unpack_spaced(const struct host_fengine *engine, const uint8_
     float zero = (bits == 8 ? 128.0f : 32768.0f) - (shape->coding == CODING_CENTRED ? 0.5f : 0);
     const uint8_t *bytes = voltages + first * bits / 8;
     if (bits == FLOAT_BITS) {
+#pragma omp simd
         for (int64_t n = 0; n < count; n++)
             parts[n * gap] = ((const float *)bytes)[n * step];
-    } else if (bits == 16) {
+    } else if (bits == 16) { /* NOLINT(bugprone-branch-clone): it cannot see into the pragmas */
+#pragma omp simd
         for (int64_t n = 0; n < count; n++)
             parts[n * gap] = (float)(((const uint16_t *)bytes)[n * step] ^ flip) - zero;
     } else if (bits == 8) {
+#pragma omp simd
         for (int64_t n = 0; n < count; n++)
             parts[n * gap] = (float)(bytes[n * step] ^ flip) - zero;
     } else {
@@ -211,6 +214,7 @@ void host_fengine_filter(const struct host_fengine *engine, const struct fengine
 
 ALWAYS_INLINE void separate(const cf *restrict points, int64_t count, float *restrict re, float *restrict im)
 {
+#pragma omp simd
     for (int64_t k = 0; k < count; k++) {
         re[k] = points[k].x;
         im[k] = points[k].y;
@@ -255,34 +259,27 @@ FMA_CLONES static void steer(const struct space *space, int channels, double pha
     }
 }
 
-/* Adding 1.5 * 2^23 rounds a float to an integer, which is then in its low bits. Those bits are in the order
- * of the values as far as the clipping cares, and what is not a number lies beyond them. */
-ALWAYS_INLINE int32_t round_part(float value, int32_t limit, int32_t *excess)
+/* What is not a number clips. */
+ALWAYS_INLINE int round_part(float value, float limit)
 {
-    enum { ZERO = 0x4B400000 };
-    union {
-        float number;
-        int32_t bits;
-    } sum = {value + 0x1.8p23f};
-    int32_t bits = sum.bits > ZERO - limit ? sum.bits : ZERO - limit;
-    bits = bits < ZERO + limit ? bits : ZERO + limit;
-    *excess |= bits ^ sum.bits;
-    return bits & 0xFF;
+    value = value > -limit ? value : -limit;
+    return (int)rintf(value < limit ? value : limit);
 }
 
 ALWAYS_INLINE uint32_t round_to(int bits, const float *restrict re, const float *restrict im,
                                 const float *restrict gains, int64_t channels, uint8_t *restrict samples)
 {
-    int32_t limit = (1 << (bits - 1)) - 1;
+    float limit = (float)((1 << (bits - 1)) - 1);
     uint32_t clipped = 0;
+#pragma omp simd reduction(+ : clipped)
     for (int64_t channel = 0; channel < channels; channel++) {
-        int32_t excess = 0, x = round_part(re[channel] * gains[channel], limit, &excess),
-                y = round_part(im[channel] * gains[channel], limit, &excess);
-        clipped += excess != 0;
+        float x = re[channel] * gains[channel], y = im[channel] * gains[channel];
+        clipped += !((fabsf(x) < limit + 0.5f) & (fabsf(y) < limit + 0.5f));
         if (bits == 4)
-            samples[channel] = (uint8_t)(x << 4 | (y & 15));
+            samples[channel] = (uint8_t)(round_part(x, limit) * 16 | (round_part(y, limit) & 15));
         else
-            ((uint16_t *)samples)[channel] = (uint16_t)(y << 8 | x);
+            ((uint16_t *)samples)[channel] =
+                (uint16_t)(round_part(y, limit) * 256 | (round_part(x, limit) & 255));
     }
     return clipped;
 }
@@ -331,8 +328,6 @@ void host_fengine_round(const struct host_fengine *engine, const struct fengine_
     for (int64_t s = 0; s < run.spectra; s++) {
         uint8_t *to = output.samples + (first + s * strides.spectrum) * sample_bytes;
         uint8_t *samples = strides.channel == 1 ? to : space.samples;
-        for (int64_t at = 0; at < min_i64(shape->channels * sample_bytes, PREFETCH_BYTES); at += LINE_BYTES)
-            __builtin_prefetch(samples + at, 1);
         if (lost >> s & 1) {
             memset(samples, 0, (size_t)(shape->channels * sample_bytes));
         } else {
