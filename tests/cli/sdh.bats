@@ -104,3 +104,12 @@ load ../pairs
     exits 0 on_ranks 3 "$FAST" sdh 3001 700 --device cpu
     cmp out alone
 }
+
+@test "sdh and holo have shares of the floating-point ceilings" {
+    for case in 'sdh fp32 9' 'holo fp64 18'; do
+        read -r workload type each <<<"$case"
+        exits 0 "$FAST" --workload "$workload" --variant cpu --samples 3 --json
+        holds ".[0] | .operations == $each * .items and .bound == \"arithmetic\" and
+            (.operations / .ceilings.${type}_tflops / 1e9 / .median_ms / .share - 1 | fabs) < 1e-4"
+    done
+}
