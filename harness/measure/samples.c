@@ -52,7 +52,8 @@ cJSON *samples_to_json(const struct samples *samples)
     return array;
 }
 
-bool samples_are_hopeless(const struct samples *samples, double rival_ms)
+/* True once even the fastest sample is far behind a rival's time. A rival of 0 is none. */
+static bool are_hopeless(const struct samples *samples, double rival_ms)
 {
     static const struct {
         int count;
@@ -81,7 +82,7 @@ static bool needs_more(struct samples *samples, struct sampling sampling, double
         return samples->count < (sampling.count ? sampling.count : FEWEST);
     if (samples->count == USUAL_MAX || clock_now_ms() >= deadline_ms || samples_are_tight(samples))
         return false;
-    samples->is_cut_short = samples_are_hopeless(samples, sampling.rival_ms);
+    samples->is_cut_short = are_hopeless(samples, sampling.rival_ms);
     return !samples->is_cut_short;
 }
 

@@ -25,9 +25,6 @@ bool samples_are_tight(const struct samples *samples);
 
 cJSON *samples_to_json(const struct samples *samples);
 
-/* True once even the fastest sample is far behind a rival's time. A rival of 0 is none. */
-bool samples_are_hopeless(const struct samples *samples, double rival_ms);
-
 struct sampling {
     int count;                 /* exactly so many; or else, with 0, as follows */
     double limit_ms, rival_ms; /* at least 3, until they are tight or hopeless, or the time has passed */

@@ -228,9 +228,8 @@ static bool check_first_launch(struct measurement *measurement, const struct arr
     }
     measurement->listener("verify");
     bool ok = make_restorer(measurement, arrays, error) && verify_prepare(&measurement->verifier, error) &&
-              arrays_place(arrays, runner, error);
-    ok = ok && runner_run(runner, (struct run_mode){0}, NULL, error) &&
-         check_results(measurement, arrays, error);
+              arrays_place(arrays, runner, error) && runner_run(runner, (struct run_mode){0}, NULL, error) &&
+              check_results(measurement, arrays, error);
     if (ok)
         describe_verification(measurement->record, arrays);
     for (int i = 0; ok && i < spec->argument_count; i++)
