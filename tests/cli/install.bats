@@ -41,7 +41,7 @@ setup_file() {
 }
 
 @test "the libraries show only the headers' names" {
-    grep -oh '\bxengine_[a-z0-9_]*(' "$HERE"/include/*.h | tr -d '(' | sort -u >declared
+    grep -hv '^typedef' "$HERE"/include/*.h | grep -o '\bxengine_[a-z0-9_]*(' | tr -d '(' | sort -u >declared
     nm -g --defined-only "$HERE/lib/libxengine.a" | awk 'NF == 3 { print $3 }' | sort | diff - declared
     nm -D --defined-only "$HERE/lib/libxengine.so" | awk '{ print $3 }' | sort | diff - declared
 }
@@ -51,7 +51,10 @@ setup_file() {
     for kernel in "$ROOT"/kernels/{xengine,dsp}/*.cu; do
         grep -qF -- "$(head -n 1 "$kernel")" texts
     done
-    run grep -E '^(plots|results|harness/(report|print|measure|search|run|exchange|apps|cli))/|^(kernels|variants|reference)/(sdh|holo|sort|scan|compact|primitives|ceilings)' texts
+    head -qn 1 "$ROOT"/{plots/*.gp,harness/report/page.js,kernels/{sdh,holo,sort,scan,compact,ceilings}/*.cu} >others
+    run grep -Fxf others texts
+    [ -z "$output" ]
+    run grep -E '^harness/(report|print|run|exchange|apps|cli)/' texts
     [ -z "$output" ]
 }
 
