@@ -131,6 +131,9 @@ bool correlation_display(const struct invocation *invocation, const struct sessi
     struct faults faults = recording_faults(session->correlation.recording);
     struct values shape = xengine_shape_values(&session->whole);
     values_set(&shape, "spectra", products->spectra);
+    const struct description *its = &session->observation.description;
+    if (option_is_given(invocation, "phase-rate") && its->sample_rate_hz == 0 && its->channel_hz == 0)
+        fputs("warning: --phase-rate assumed 1,000,000 samples a second; see --sample-rate\n", stderr);
     recording_flags_warn(invocation, &faults, session->observation.is_channelised);
     warn(session,
          observation_spectra(&session->observation, recording_tally(session->correlation.recording).spectra));

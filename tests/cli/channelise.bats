@@ -94,8 +94,8 @@ END
     for case in 'wide 0,-40.5,3.25' 'narrow 0,700.3'; do
         name=${case% *}.vdif
         options=(--channelise 16 --integrate 1100 --delay "${case#* }" --device "${DEVICE:-cpu}")
-        exits 0 harness correlate "$name" "${options[@]}" -o file.npy
-        exits 0 harness correlate - "${options[@]}" -o pipe.npy --live < <(dd if="$name" bs=777 status=none)
+        exits 0 "$FAST" correlate "$name" "${options[@]}" -o file.npy
+        exits 0 "$FAST" correlate - "${options[@]}" -o pipe.npy --live < <(dd if="$name" bs=777 status=none)
         cmp file.npy pipe.npy
         exits 0 launch -n 3 "$FAST" correlate "$name" "${options[@]}" -o ranks.npy
         cmp file.npy ranks.npy

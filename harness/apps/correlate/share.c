@@ -21,9 +21,8 @@ struct head {
 struct share share_of(const struct xengine_shape *whole, int64_t bins, int rank, int rank_count)
 {
     int64_t bands = whole->channels / bins, first = bands * rank / rank_count;
-    if (bands >= rank_count) {
+    if (bands >= rank_count)
         return (struct share){first * bins, (bands * (rank + 1) / rank_count - first) * bins, {0, 0, 1}};
-    }
     int64_t spectra =
         min_i64(STRIPE_BYTES / xengine_spectrum_bytes(whole), whole->spectra / (8 * rank_count));
     return (struct share){0, whole->channels, {max_i64(spectra, 1), rank, rank_count}};
