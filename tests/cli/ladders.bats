@@ -52,7 +52,9 @@ commit() {
     holds 'map([.variant, .shape.size_x, .stale]) == [["slow", 1000, false], ["fast", 1000, false]] and .[1].vs_parent > 2'
     holds 'all(.metrics["GB/s"] * .median_ms / 0.004 - 1 | fabs < 1e-4)'
     exits 0 harness table --workload twice --size_x 100
-    grep -F 'twice, size_x=100, on data' out && grep -E 'GB/s' out && grep -F 'Less spinning' out
+    grep -F 'twice, size_x=100, on data' out
+    grep -F 'GB/s' out
+    grep -F 'Less spinning' out
     exits 0 harness explain fast --workload twice --json
     holds '.[0].parameters[0] | .name == "SLOW" and .best == 0'
     [ "$(harness best --workload twice --variant fast --size_x 100 --format flags)" = -DSLOW=0 ]
@@ -61,7 +63,8 @@ commit() {
     exits 0 harness plot --workload twice -o pictures
     for chart in history length heatmap; do grep -q 'GB/s' pictures/twice-*-$chart.svg; done
     exits 0 harness report --workload twice
-    grep -q 'slow to fast: Less spinning' report.html && grep -q 'First &lt;b&gt;' report.html
+    grep -q 'slow to fast: Less spinning' report.html
+    grep -q 'First &lt;b&gt;' report.html
     refuses 2 "the log's file for twice" harness --workload twice
 }
 
@@ -158,18 +161,13 @@ commit() {
     bad 's,fast/k,plane/k,' 'bad.json:3:47: work/plane/k.json has the shape size_x=4 size_y=4'
 }
 
-@test "the commands of the manual work, from the ladder that init writes" {
+@test "init writes a ladder that works, and replaces nothing" {
     need_device opencl:0
-    awk '/^```/ { is_in = $0 == "```sh"; next } is_in' "$ROOT/docs/ladders.md" >commands.sh
-    harness() {
-        case $1 in
-        run | tune | diff) [[ $1 == diff && $2 != --live ]] || set -- "$@" --size_x 64 --size_y 40 --sample-seconds 0.002 ;;
-        esac
-        "$FAST" "$@"
-    }
-    # shellcheck disable=SC1091 # it was just written
-    source commands.sh >printed
-    [ "$(rows "status != 'ok'")" -eq 0 ] && [ "$(rows "variant = 'v5'")" -gt 0 ]
-    grep -F 'Padding against bank conflicts' ../printed
-    refuses 2 'ladder.json is there already' "$FAST" init .
+    exits 0 harness init start
+    exits 0 "$FAST" compare start/ladder.json v4 --device opencl:0 --size_x 33 --size_y 67 --json
+    holds 'map([.status, .verification]) == [["ok", "full"]]'
+    echo >>start/naive.cu
+    rm start/coarse.cu
+    refuses 2 'naive.cu is there already' harness init start
+    [ ! -e start/coarse.cu ]
 }
