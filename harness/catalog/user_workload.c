@@ -28,7 +28,7 @@ void user_workload_define(struct user_workload *user, const char *name, const st
                                                  .minimum = 1,
                                                  .maximum = JSON_MAX_INTEGER};
     user->workload = (struct workload){.name = user->name,
-                                       .unit = "elements",
+                                       .unit = shape->count ? "elements" : "runs",
                                        .dimensions = user->dimensions,
                                        .length = user->shape.items[0].name,
                                        .sweep_lengths = no_lengths,

@@ -90,8 +90,8 @@ void view_history(const struct view_request *request, struct view *view)
                 workload->unit + 1);
     text_format(yardstick_heading, sizeof yardstick_heading, "vs. %s",
                 workload->yardstick_name ? workload->yardstick_name : "");
-    text_format(view->caption, sizeof view->caption, "%s, %s, %s:", workload->name,
-                values_describe(&request->shape).text,
+    text_format(view->caption, sizeof view->caption, "%s%s%s, %s:", workload->name,
+                request->shape.count ? ", " : "", values_describe(&request->shape).text,
                 workload->steps ? "on data that is on the device" : "from host memory to host memory");
     sheet_text_column(&view->sheet, "Version");
     sheet_text_column(&view->sheet, "Device");
