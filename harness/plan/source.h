@@ -11,7 +11,7 @@
  */
 char *source_assemble(const char *path, const struct values *constants, struct error *error);
 
-enum { SOURCES_MAX = 128 };
+enum { SOURCES_MAX = 256 };
 
 struct source_list {
     int count;
