@@ -26,7 +26,7 @@ struct table {
     struct warnings warnings;
 
     /* The reader's own. */
-    const char *text;
+    const char *text, *top_end; /* the header and the first row lie between these */
     char separator;
     int width, numbers_width; /* the cells of a row, and those up to the first row's last number */
     int64_t row_count;

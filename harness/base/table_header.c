@@ -5,7 +5,7 @@
 #include "harness/base/table_parts.h"
 #include "harness/base/text.h"
 
-enum { ROWS_ABOVE_HEADER_MAX = 50 };
+enum { TITLE_LINES_MAX = 1000, TOP_BYTES_MAX = 1 << 20, ROWS_ABOVE_HEADER_MAX = 50 };
 
 /* Takes the line as the header, with this separator. It returns how many coordinates that names. */
 static int try_header(struct table *table, const struct wishes *wishes, const struct csv_line *line,
@@ -36,10 +36,13 @@ static struct csv_line find_first_row(struct table *table, const struct wishes *
 {
     struct csv_line line = csv_begin(table->text), first = {0};
     bool has_header = false;
-    for (int rows = 0;
+    table->top_end = table->text + strnlen(table->text, TOP_BYTES_MAX);
+    for (int rows = 0, lines = 0;
          rows < ROWS_ABOVE_HEADER_MAX && table_next_above(table, &line, &(struct csv_line){0});) {
         if (!table_is_text_line(&line))
             continue;
+        if (++lines == TITLE_LINES_MAX)
+            table->top_end = line.next;
         if (is_header(table, wishes, &line)) {
             has_header = true;
             first.start = NULL;
@@ -222,8 +225,7 @@ bool table_open(struct table *table, const char *text, struct error *error)
         return FAIL(error, ERROR_INPUT,
                     "it has no row of coordinates%s; give numbers with commas, semicolons, tabs or blanks "
                     "between them",
-                    strnlen(text, TOP_LINES_MAX) < TOP_LINES_MAX ? ""
-                                                                 : " in its first 10,000 lines or 1 MiB");
+                    *table->top_end ? " in its first 1,000 lines of text or 1 MiB" : "");
     if (!(table->named_axes ? check_header(table, &first, error)
                             : table_open_plain(table, &wishes, &first, error)))
         return false;

@@ -80,8 +80,7 @@ bool table_is_text_line(const struct csv_line *line)
 
 bool table_next_above(const struct table *table, struct csv_line *line, const struct csv_line *limit)
 {
-    return line->next != limit->start && line->next - table->text < TOP_BYTES_MAX &&
-           line->next_number <= TOP_LINES_MAX && csv_next_record(line);
+    return line->next != limit->start && line->next < table->top_end && csv_next_record(line);
 }
 
 bool table_fail_at(struct table *table, const struct csv_line *line)

@@ -3,7 +3,7 @@
 
 #include "harness/base/table.h"
 
-enum { TOP_LINES_MAX = 10000, TOP_BYTES_MAX = 1 << 20, ITEM_BYTES = 64 };
+enum { ITEM_BYTES = 64 };
 
 /* Splits the line into table->row, and reads its coordinates. It returns the separator that served, or 0. */
 char table_read_row(struct table *table, const struct csv_line *line);

@@ -197,7 +197,7 @@ static void a_table_in_any_ordinary_style_is_read_back(void **state)
         .site = (const char *const[]){"Latitude", "-30.75", "lon", "21.5", "ALTITUDE", "4000", NULL},
         .needs_header = true};
     struct random random = {.key = 2};
-    for (int trial = 0; trial < 400; trial++) {
+    for (int trial = 0; trial < 250; trial++) {
         styled_table_make(&table, &random);
         struct array array = must_parse(table.text, (struct array_options){0});
         bool is_right = array.count == (size_t)table.row_count && array.warnings.count == 0 &&

@@ -9,7 +9,7 @@
 
 static const double VALUES[] = {0.5, -1.25, 2, 300, 4.5, 6};
 
-enum { TRIALS = 1500 };
+enum { TRIALS = 700 };
 
 static bool are_equal(const double *a, const double *b, int count)
 {

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -83,17 +84,40 @@ static bool read_json(struct array *array, struct json_file *file, struct error 
     return true;
 }
 
+static void keep(void *element)
+{
+    (void)element;
+}
+
+bool array_are_distinct(const void *elements, size_t count, size_t element_bytes,
+                        int (*compare)(const void *, const void *))
+{
+    void *seen = NULL;
+    bool are_distinct = true;
+    for (const char *element = elements; are_distinct && count-- > 0; element += element_bytes) {
+        const char **node = tsearch(element, &seen, compare);
+        are_distinct = node && *node == element;
+    }
+    tdestroy(seen, keep);
+    return are_distinct;
+}
+
+static int compare_numbers(const void *first, const void *second)
+{
+    const struct antenna *a = first, *b = second;
+    return (a->number > b->number) - (a->number < b->number);
+}
+
 /* The file's numbers count only if every antenna has its own. An antenna with no name is named by its number.
  */
 static void settle_numbers(struct array *array)
 {
     struct antenna *antennas = array->antennas;
-    bool has_some = false, has_all = true;
+    bool has_some = false,
+         has_all = array_are_distinct(antennas, array->count, sizeof *antennas, compare_numbers);
     for (size_t i = 0; i < array->count; i++) {
         has_some |= antennas[i].number >= 0;
         has_all &= antennas[i].number >= 0;
-        for (size_t j = 0; has_all && j < i; j++)
-            has_all = antennas[j].number != antennas[i].number;
     }
     if (has_some && !has_all)
         warnings_add(&array->warnings,
@@ -173,12 +197,13 @@ static bool check_place(const struct array *array, const struct antenna *antenna
                     : "give metres east, north and up from the site, not map (UTM) coordinates");
 }
 
-static bool check_own(const struct array *array, const struct antenna *antenna, struct error *error)
+static bool check_own(const struct array *array, const struct antenna *antenna, bool has_own_name,
+                      struct error *error)
 {
     const double *at = antenna->offset_m;
     for (const struct antenna *other = array->antennas; other < antenna; other++) {
         const double *its = other->offset_m;
-        if (strcmp(other->name, antenna->name) == 0 ||
+        if ((!has_own_name && text_equal(other->name, antenna->name)) ||
             (fabs(its[0] - at[0]) < SAME_PLACE_M &&
              length_of((double[]){its[0] - at[0], its[1] - at[1], its[2] - at[2]}) < SAME_PLACE_M))
             return FAIL(error, ERROR_INPUT, "antenna %s has the name or place of %s; give each its own",
@@ -195,11 +220,13 @@ static bool check(struct array *array, const char *chosen, int64_t *line, struct
     if (!array_check_site(array, error) || (chosen && !choose(array, chosen, error)))
         return false;
     array->site.longitude_deg = remainder(array->site.longitude_deg, 360);
+    bool have_own_names =
+        array_are_distinct(array->antennas->name, array->count, sizeof *array->antennas, text_compare);
     double nearest_m = INFINITY;
     for (const struct antenna *antenna = array->antennas; antenna < array->antennas + array->count;
          antenna++) {
         *line = antenna->line;
-        if (!check_place(array, antenna, error) || !check_own(array, antenna, error))
+        if (!check_place(array, antenna, error) || !check_own(array, antenna, have_own_names, error))
             return false;
         nearest_m = fmin(nearest_m, length_of(antenna->offset_m));
     }

@@ -38,6 +38,8 @@ bool array_parse(struct array *array, const char *path, char *data, size_t size_
 /* For the readers. An antenna may have "" for a name, and -1 for a number. */
 bool array_add(struct array *array, struct antenna antenna, struct error *error);
 bool array_set_name(char name[ARRAY_NAME_BYTES], const char *text, struct error *error);
+bool array_are_distinct(const void *elements, size_t count, size_t element_bytes,
+                        int (*compare)(const void *, const void *));
 bool array_check_site(const struct array *array, struct error *error);
 
 /* *line is where it failed, or 0. */

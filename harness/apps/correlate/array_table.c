@@ -154,13 +154,12 @@ static void use_ids(struct reader *reader)
 {
     struct array *array = reader->array;
     const struct heading *headings = reader->table.headings;
-    bool are_names = true, are_numbers = headings[NUMBER].column < 0;
+    bool are_names = array_are_distinct(reader->ids, array->count, sizeof *reader->ids, text_compare),
+         are_numbers = headings[NUMBER].column < 0;
     int64_t number;
     for (size_t i = 0; are_names && i < array->count; i++) {
         are_numbers = are_numbers && read_antenna_number(reader->ids[i], &number);
         are_names = reader->ids[i][0];
-        for (size_t j = 0; are_names && j < i; j++)
-            are_names = strcmp(reader->ids[i], reader->ids[j]) != 0;
     }
     for (size_t i = 0; are_names && i < array->count; i++) {
         if (headings[NAME].column < 0)
