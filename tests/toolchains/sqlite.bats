@@ -6,7 +6,7 @@ load ../toolchains
     with_sqlite 3.34.0
     # The sqlite3 command runs only on the library that it was built with.
     mkdir bin && printf '#!/bin/sh\nLD_LIBRARY_PATH= exec %s "$@"\n' "$(command -v sqlite3)" >bin/sqlite3 && chmod +x bin/sqlite3
-    PATH=$PWD/bin:${PATH#"$BATS_LIBEXEC":} exits 0 bats "$ROOT"/tests/cli/{log,history,diff,tables,experiments,exchange}.bats
+    PATH=$PWD/bin:${PATH#"$BATS_LIBEXEC":} exits 0 bats "$ROOT"/tests/cli/{log,history,diff,tables,ladders}.bats
 }
 
 @test "an older SQLite is refused, with the version that is needed" {
