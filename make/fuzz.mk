@@ -19,7 +19,8 @@ $(BUILD)/fuzz/readers: $(filter-out %/writer.c,$(wildcard harness/recording/*.[c
 fuzz-tables: $(BUILD)/fuzz/tables ## fuzz the readers of points and arrays for FUZZ_SECONDS
 	$< -dict=tests/fuzz/tables.dict -max_len=256 -len_control=0 -timeout=20 -artifact_prefix=$<- -max_total_time=$(FUZZ_SECONDS)
 
-$(BUILD)/fuzz/tables: FUZZ_FLAGS := -lcjson -lcrypto
+# Its dictionary has the words; tracing each comparison with them would only slow it.
+$(BUILD)/fuzz/tables: FUZZ_FLAGS := -fno-sanitize-coverage=trace-cmp -lcjson -lcrypto
 $(BUILD)/fuzz/tables: $(wildcard harness/apps/sdh/points* harness/apps/correlate/array* harness/base/*.h harness/base/table*.c) \
     harness/apps/correlate/earth.c reference/sdh_points.c $(addprefix harness/base/,$(addsuffix .c,csv declared digest files \
     heading json leftovers npy numeral output ranks warnings))

@@ -136,9 +136,11 @@ int text_compare(const void *a, const void *b)
 
 bool text_is_among(const char *word, const char *list)
 {
-    for (size_t length; (length = strcspn(list, " ")) > 0; list += length + (list[length] == ' '))
-        if (strncasecmp(word, list, length) == 0 && !word[length])
-            return true;
+    size_t length = strlen(word);
+    for (const char *at = list; length > 0 && *at; at++)
+        if ((at == list || at[-1] == ' ') && (*at | 32) == (*word | 32) &&
+            strncasecmp(at, word, length) == 0 && (at[length] == ' ' || !at[length]))
+            return !strchr(word, ' ');
     return false;
 }
 
