@@ -1,3 +1,4 @@
+#include "harness/base/text.h"
 #include "harness/cli/recording_flags.h"
 #include "harness/recording/calendar.h"
 #include "harness/workloads/xengine.h"
@@ -48,7 +49,7 @@ static cJSON *describe(const struct recording *recording)
 static void print_member(const cJSON *member)
 {
     if (cJSON_IsString(member))
-        printf("%-16s %s\n", member->string, member->valuestring);
+        printf("%-16s %s\n", member->string, text_shown(member->valuestring).text);
     else
         printf("%-16s %.15g\n", text_equal(member->string, "antennas") ? "inputs" : member->string,
                member->valuedouble);
