@@ -46,6 +46,8 @@ const struct embedded_file *embedded_find(const char *path, size_t path_length)
     for (const struct added_file *added = added_files; added; added = added->next)
         if (has_path(&added->file, path, path_length))
             return &added->file;
+    if (!memchr(path, '/', path_length)) /* a source hash asks about every quoted text */
+        return NULL;
     for (const struct embedded_file *file = embedded_files; file->path; file++)
         if (has_path(file, path, path_length))
             return file;
