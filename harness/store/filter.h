@@ -24,7 +24,8 @@ struct filter {
     " AND (:device = '' OR instr(lower(s.device), lower(:device)))"                    \
     " AND (:backend = '' OR s.backend = :backend)"                                     \
     " AND (:shape = '{}' OR NOT EXISTS (SELECT key, value FROM json_each(:shape)"      \
-    "   EXCEPT SELECT key, value FROM json_each(s.shape))) "
+    "   EXCEPT SELECT key, value FROM json_each(json_patch("                           \
+    "     coalesce((SELECT value FROM json_each(:implied) WHERE key = s.workload), '{}'), s.shape)))) "
 
 /* A condition on a row `b` with a run, a git_commit and a measured_at, as index_batches has. */
 #define BATCH_MATCHES                                                  \

@@ -11,6 +11,8 @@ TINY=(--variant cpu --antennas 4 --channels 3 --spectra 50 --sample-seconds 0.00
     holds 'map(.shape.layout) == ["time,channel,input"]'
     exits 0 harness table --antennas 4 --channels 3 --spectra 50 --json
     holds 'map(.shape | keys) == [["antennas", "bits", "channels", "spectra"]]'
+    exits 0 harness best --layout time,input,channel --sum-bits 64 --json
+    holds 'map(.shape.layout) == [null]'
 }
 
 @test "an experiment file lists names" {
