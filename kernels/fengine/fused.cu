@@ -39,7 +39,11 @@ INLINE void filter_frames(JOB_PARAMETERS, GLOBAL const weight *RESTRICT weights,
 {
     unsigned rank = (uint32_t)block_index() % CLUSTER;
     cluster_arrive();
+#if FILTER_JOBS / BLOCK_SIZE * RUN_FRAMES <= 96 /* unrolled, more loads take long to compile */
     UNROLL
+#elif defined(__CUDACC__)
+#pragma unroll 2
+#endif
     for (int first_job = 0; first_job < FILTER_JOBS; first_job += BLOCK_SIZE) {
         unsigned job = first_job + thread_index(), column = rank * COLUMNS + job % COLUMNS;
         unsigned first_frame = FILTER_JOBS == COLUMNS ? 0 : job / COLUMNS * RUN;
