@@ -1,11 +1,8 @@
 /* The charts of resident results across shapes. */
-#include <inttypes.h>
 #include <math.h>
 
 #include "harness/base/text.h"
 #include "harness/report/charts.h"
-#include "harness/report/peers.h"
-#include "harness/report/published.h"
 #include "harness/report/resident.h"
 
 /* Gives a result its place on a chart, or leaves it out. */
@@ -136,63 +133,4 @@ bool chart_roofline(const struct chart_request *request, struct figure *figure)
     figure_set_number(figure, "peak", peak);
     return memory_gbs > 0 && peak > 0 &&
            add_curves(request, figure, is_study ? locate_intensity : locate_work, is_study) > 0;
-}
-
-static double find_gain(const struct chart_request *request, const cJSON *set, const struct values *shape,
-                        const struct variant *variant)
-{
-    const struct results *results = request->view.results;
-    for (size_t i = 0; i < results->count; i++) {
-        const struct result *rival =
-            results->items[i].variant == variant ? peer_rival(&request->view, set, i) : NULL;
-        if (rival && (!shape || values_equal(&rival->shape, shape)))
-            return peer_ms(set, &rival->shape) / peer_stage_ms(set, rival);
-    }
-    return NAN;
-}
-
-static void add_peer_row(const struct chart_request *request, const cJSON *set, const struct values *shape,
-                         const struct variant_list *variants, struct figure *figure)
-{
-    char label[128] = "";
-    for (int i = 0; i < shape->count; i++)
-        text_append(label, sizeof label, "%s%" PRId64, i ? " x " : "", shape->items[i].number);
-    figure_label(figure, label);
-    for (int v = 0; v < variants->count; v++)
-        figure_number(figure, find_gain(request, set, shape, variants->items[v]));
-    figure_end_row(figure);
-}
-
-bool chart_peers(const struct chart_request *request, struct figure *figure)
-{
-    const struct results *results = request->view.results;
-    cJSON *sets = published_load(results->workload, "peers");
-    const cJSON *set = sets ? sets->child : NULL;
-    struct variant_list all = variants_of(results->workload), variants = {0};
-    figure_begin_data(figure, "bars"); /* a row of headings; then shape, and each variant's gain */
-    figure_label(figure, "shape");
-    for (int v = 0; text_equal(json_text(set, "device"), request->device) && v < all.count; v++)
-        if (!isnan(find_gain(request, set, NULL, all.items[v]))) {
-            variants.items[variants.count++] = all.items[v];
-            figure_label(figure, all.items[v]->name);
-        }
-    figure_end_row(figure);
-    const struct result *last = NULL;
-    for (size_t i = 0; variants.count > 0 && i < results->count; i++) {
-        const struct result *rival = peer_rival(&request->view, set, i);
-        if (!rival || (last && values_equal(&last->shape, &rival->shape)))
-            continue;
-        add_peer_row(request, set, &rival->shape, &variants, figure);
-        last = rival;
-    }
-    figure_end_data(figure);
-    char dimensions[256] = "";
-    for (int i = 0; last && i < last->shape.count; i++)
-        text_append(dimensions, sizeof dimensions, "%s%s", i ? " x " : "", last->shape.items[i].name);
-    figure_set_text(figure, "dimensions", "%s", dimensions);
-    figure_set_text(figure, "peer", "%s", json_text(set, "label"));
-    figure_set_text(figure, "stage", "%s", json_text(set, "stage"));
-    figure_set_number(figure, "variant_count", variants.count);
-    cJSON_Delete(sets);
-    return last != NULL;
 }

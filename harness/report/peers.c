@@ -19,18 +19,25 @@ double peer_ms(const cJSON *set, const struct values *shape)
     return NAN;
 }
 
+struct values peer_dimensions(const struct workload *workload, const struct values *shape, bool are_distinct)
+{
+    struct values chosen = {0};
+    for (const struct dimension *dimension = workload->dimensions; dimension->name; dimension++)
+        if (dimension->is_distinct == are_distinct && values_find(shape, dimension->name))
+            chosen.items[chosen.count++] = *values_find(shape, dimension->name);
+    return chosen;
+}
+
 const struct result *peer_rival(const struct view_request *request, const cJSON *set, size_t index)
 {
     const struct result *result = &request->results->items[index];
     bool is_rival = result->is_best && text_equal(result->device, json_text(set, "device")) &&
                     !isnan(peer_ms(set, &result->shape)) && view_shows_device(request, result->device) &&
                     view_shows_variant(request, result->name);
+    struct values wanted = peer_dimensions(request->results->workload, &request->shape, true);
+    for (int i = 0; i < wanted.count; i++)
+        is_rival &= values_get_or(&result->shape, wanted.items[i].name, -1) == wanted.items[i].number;
     return is_rival ? resident_best(request->results, index) : NULL;
-}
-
-double peer_stage_ms(const cJSON *set, const struct result *result)
-{
-    return json_number(json_member(result->record, "resident_stages_ms"), json_text(set, "stage"));
 }
 
 static void add_row(const struct view_request *request, const cJSON *sets, const struct result *result,
@@ -38,11 +45,13 @@ static void add_row(const struct view_request *request, const cJSON *sets, const
 {
     struct sheet *sheet = &view->sheet;
     const cJSON *leader = sets->child, *set;
-    double stage_ms = peer_stage_ms(leader, result), gain = peer_ms(leader, &result->shape) / stage_ms;
-    double other_ms = 0;
+    double gain = peer_ms(leader, &result->shape) / resident_ms(result), kernel_ms = NAN, other_ms = 0;
     const cJSON *stage;
     cJSON_ArrayForEach (stage, json_member(result->record, "resident_stages_ms"))
-        other_ms += text_equal(stage->string, json_text(leader, "stage")) ? 0 : stage->valuedouble;
+        if (text_equal(stage->string, json_text(leader, "stage")))
+            kernel_ms = stage->valuedouble;
+        else
+            other_ms += stage->valuedouble;
     double copy_ms = json_number(result->record, "input_bytes") /
                      json_number(json_member(result->record, "ceilings"), "copy_gbs") * 1e-6;
 
@@ -51,12 +60,13 @@ static void add_row(const struct view_request *request, const cJSON *sets, const
 
     cJSON *row = view_add_row(view, "table_row", result), *times = cJSON_AddObjectToObject(row, "peers_ms");
     json_add_figure(row, "vs_peer", gain);
+    json_add_figure(row, "kernel_only_vs_peer", peer_ms(leader, &result->shape) / kernel_ms);
     sheet_cell(sheet, "%s", values_describe(&result->shape).text);
     sheet_cell(sheet, "%s", result->name);
-    sheet_figure(sheet, stage_ms);
-    sheet_number(sheet, gain, 2, "x");
-    sheet_number(sheet, 100 * resident_share(result) * resident_ms(result) / stage_ms, 0, of_bound);
     sheet_figure(sheet, resident_ms(result));
+    sheet_number(sheet, gain, 2, "x");
+    sheet_number(sheet, 100 * resident_share(result), 0, of_bound);
+    sheet_figure(sheet, other_ms > 0 ? kernel_ms : NAN);
     sheet_number(sheet, other_ms > 0 ? 100 * copy_ms / other_ms : NAN, 0, "%");
     cJSON_ArrayForEach (set, sets) {
         sheet_figure(sheet, peer_ms(set, &result->shape));
@@ -77,10 +87,10 @@ void view_peers(const struct view_request *request, struct view *view)
                 json_text(leader, "device"));
     sheet_text_column(&view->sheet, "Shape");
     sheet_text_column(&view->sheet, "Version");
-    sheet_number_column(&view->sheet, json_text(leader, "stage"));
-    sheet_number_column(&view->sheet, gain_heading);
-    sheet_number_column(&view->sheet, "Its share of ceiling");
     sheet_number_column(&view->sheet, "All stages");
+    sheet_number_column(&view->sheet, gain_heading);
+    sheet_number_column(&view->sheet, "Share of ceiling");
+    sheet_number_column(&view->sheet, "Kernel only");
     sheet_number_column(&view->sheet, "Other stages vs. a copy");
     cJSON_ArrayForEach (set, sets)
         sheet_number_column(&view->sheet, json_text(set, "label"));

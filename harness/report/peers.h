@@ -1,6 +1,5 @@
 /* Our resident times beside other libraries', from the sets of results/published.json whose view is "peers".
- * The first set is the one to beat. It names the device, and the stage that does the work that the peers do.
- */
+ * The first set is the one to beat. It names the device, and the stage that is our kernel alone. */
 #pragma once
 
 #include "harness/report/views.h"
@@ -9,8 +8,9 @@
 double peer_ms(const cJSON *set, const struct values *shape);
 
 /* The fastest resident result of the group that result `index` begins, if the set has a figure for its device
- * and shape and the request shows it. Otherwise NULL. */
+ * and shape and the request shows it. Otherwise NULL. A request with a distinct dimension shows only that
+ * value of it. */
 const struct result *peer_rival(const struct view_request *request, const cJSON *set, size_t index);
 
-/* The time of the set's stage in a result. */
-double peer_stage_ms(const cJSON *set, const struct result *result);
+/* Those of a shape's dimensions that are distinct, such as a layout; or those that are not. */
+struct values peer_dimensions(const struct workload *workload, const struct values *shape, bool are_distinct);

@@ -34,7 +34,8 @@ void view_shapes(const struct view_request *request, struct view *view);
 /* The same for the fastest variant at each value of the workload's first dimension. */
 void view_scaling(const struct view_request *request, struct view *view);
 
-/* Resident stage times against the figures of other libraries, at the shapes that those have. */
+/* Resident times, with every stage counted, against the figures of other libraries, at the shapes that those
+ * have. */
 void view_peers(const struct view_request *request, struct view *view);
 
 /* Every result whose copies overlap other work, against the link. */

@@ -110,3 +110,18 @@ row() {
         holds '.[0].median_ms == 2'
     done
 }
+
+@test "the gain over the best peer counts every stage, and the kernel alone is labelled" {
+    peer='.device = "NVIDIA H100 80GB HBM3" | .shape = {antennas: 64, channels: 1024, spectra: 8192, bits: 4}'
+    {
+        row v0.10 0 1 10 1 "$peer | .resident_ms = 0.575 | .resident_stages_ms = {corner_turn: 0.375, correlate: 0.2}"
+        row v0.9 0 1 10 1 "$peer | .shape.layout = \"time,channel,input\" | .resident_ms = 0.25 | .resident_stages_ms = {correlate: 0.25}"
+    } | harness import -
+    exits 0 harness table --view peers
+    grep -E '^\| Shape +\| Version +\| All stages \| vs. best TCC \|.* Kernel only \|' out
+    grep -E '^\| antennas=64 .* bits=4 +\| v0.10 +\| +0.5750 \| +1.00x \|.* 0.2000 \|' out
+    exits 0 harness table --view peers --layout time,channel,input --json
+    holds 'map(select(.kind == "table_row") | [.variant, .vs_peer]) == [["v0.9", 2.3]]'
+    exits 0 harness plot --output plots
+    grep -F 'layout=time,channel,input' plots/*-peers.svg
+}
