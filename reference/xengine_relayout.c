@@ -4,6 +4,11 @@
 
 #include "harness/base/weave.h"
 
+enum {
+    LINE_BYTES = 64,
+    PLANES_AHEAD = 4
+}; /* the processor does not foresee such strides, so they are prefetched */
+
 /* In samples. Element n of an axis is at (n / 2) pair + (n % 2) odd. */
 struct steps {
     int64_t pair, odd;
@@ -59,6 +64,20 @@ INLINE void transpose_square(struct axis across, struct axis down, const uint8_t
         memcpy(to + place(across.to, n) * sample_bytes, vectors + n, VECTOR_BYTES);
 }
 
+/* The same for a source whose rows are `count` samples and follow each other with no gap. */
+INLINE void deal_out(int count, struct axis across, int64_t rows, const uint8_t *from, uint8_t *to,
+                     int64_t sample_bytes)
+{
+    for (int64_t at = 0; at < rows * sample_bytes; at += VECTOR_BYTES) {
+        bytes_t vectors[VECTOR_BYTES];
+        memcpy(vectors, from + at * count, (size_t)count * VECTOR_BYTES);
+        unweave(vectors, count, sample_bytes);
+#pragma GCC unroll 8
+        for (int n = 0; n < count; n++)
+            memcpy(to + place(across.to, n) * sample_bytes + at, vectors + n, VECTOR_BYTES);
+    }
+}
+
 INLINE void copy_plane(struct axis across, struct axis down, const uint8_t *from, uint8_t *to,
                        int64_t sample_bytes)
 {
@@ -69,6 +88,13 @@ INLINE void copy_plane(struct axis across, struct axis down, const uint8_t *from
         for (int64_t column = 0; column < columns; column += side)
             transpose_square(across, down, from + (place(down.from, row) + column) * sample_bytes,
                              to + (place(across.to, column) + row) * sample_bytes, sample_bytes);
+#pragma GCC unroll 3
+    for (int count = 2; count < side; count *= 2)
+        if (transposes && across.count == count && down.from.odd == count &&
+            down.from.pair == 2 * down.from.odd) {
+            deal_out(count, across, rows, from, to, sample_bytes);
+            columns = count;
+        }
     for (int64_t column = rows == down.count ? columns : 0; column < across.count; column++) {
         const uint8_t *source = from + place(across.from, column) * sample_bytes;
         uint8_t *target = to + place(across.to, column) * sample_bytes;
@@ -105,11 +131,18 @@ void xengine_copy_block(const struct xengine_shape *size, const uint8_t *from,
             swap(axes + n, axes + 2);
     if (is_contiguous(axes[0].from) && axes[0].count > 1)
         swap(axes, axes + 1);
-    for (int64_t n = 0; n < axes[0].count; n++)
+    int64_t sample_bytes = size->bits / 4,
+            line_rows = max_i64(1, LINE_BYTES / (axes[2].from.odd * sample_bytes));
+    for (int64_t n = 0; n < axes[0].count; n++) {
+        for (int64_t row = 0; n + PLANES_AHEAD < axes[0].count && row < axes[2].count; row += line_rows)
+            __builtin_prefetch(from + (place(axes[0].from, n + PLANES_AHEAD) + place(axes[2].from, row)) *
+                                          sample_bytes,
+                               0, 2);
         if (size->bits == 4)
             copy_plane(axes[1], axes[2], from + place(axes[0].from, n), to + place(axes[0].to, n), 1);
         else
             copy_plane(axes[1], axes[2], from + 2 * place(axes[0].from, n), to + 2 * place(axes[0].to, n), 2);
+    }
 }
 
 void xengine_relayout(const struct xengine_shape *shape, const uint8_t *input, enum xengine_layout layout,

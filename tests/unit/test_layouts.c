@@ -54,9 +54,9 @@ static void assert_same_samples(const struct xengine_shape *shape, const uint8_t
 static void the_simulator_and_a_relayout_keep_every_sample(void **state)
 {
     (void)state;
-    static const int64_t sides[] = {1, 2, 3, 16, 18, 35, 70};
+    static const int64_t sides[] = {1, 2, 3, 4, 8, 16, 18, 35, 70};
     struct random random = {.key = 1};
-    for (int n = 0; n < 8 * LAYOUTS * LAYOUTS; n++) {
+    for (int n = 0; n < 20 * LAYOUTS * LAYOUTS; n++) {
         struct xengine_shape from = {.bits = random_below(&random, 2) ? 4 : 8,
                                      .layout = (enum xengine_layout)(n % LAYOUTS)};
         from.antennas = sides[random_below(&random, COUNT_OF(sides))];
