@@ -216,11 +216,17 @@ static void cuda_launch(struct device *device, int stream, struct kernel *kernel
               "reserve shared memory");
         kernel->allowed_shared_bytes = geometry->shared_bytes;
     }
-    const int64_t *blocks = geometry->blocks, *threads = geometry->threads;
+    unsigned blocks[3], threads[3], shared_bytes = (unsigned)geometry->shared_bytes;
+    for (int i = 0; i < 3; i++) {
+        blocks[i] = (unsigned)geometry->blocks[i];
+        threads[i] = (unsigned)geometry->threads[i];
+    }
     check(device,
-          cuda.cuLaunchKernel(kernel->function, (unsigned)blocks[0], (unsigned)blocks[1], (unsigned)blocks[2],
-                              (unsigned)threads[0], (unsigned)threads[1], (unsigned)threads[2],
-                              (unsigned)geometry->shared_bytes, queue, values, NULL),
+          geometry->is_cooperative
+              ? cuda.cuLaunchCooperativeKernel(kernel->function, blocks[0], blocks[1], blocks[2], threads[0],
+                                               threads[1], threads[2], shared_bytes, queue, values)
+              : cuda.cuLaunchKernel(kernel->function, blocks[0], blocks[1], blocks[2], threads[0], threads[1],
+                                    threads[2], shared_bytes, queue, values, NULL),
           "launch a kernel");
 }
 

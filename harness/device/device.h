@@ -42,6 +42,7 @@ struct geometry {
     int64_t blocks[3];    /* 0 in the second or third place counts as 1 */
     int64_t threads[3];   /* of a block; likewise */
     int64_t shared_bytes; /* dynamic shared memory; CUDA only */
+    bool is_cooperative;  /* all blocks run at once, and so may wait for each other; CUDA only */
 };
 
 /* What to compile. */

@@ -257,10 +257,11 @@ static const char *const awkward[] = {
     "{\"antennas\": 7, \"channels\": 13, \"spectra\": 509}",
     "{\"antennas\": 65, \"channels\": 4, \"spectra\": 131}",
     "{\"antennas\": 5, \"channels\": 3, \"spectra\": 263, \"bits\": 8}",
-    "{\"antennas\": 34, \"channels\": 3, \"spectra\": 131, \"layout\": \"time,channel,input\", \"order\": "
-    "\"xgpu\", \"sum_bits\": 32}",
-    "{\"antennas\": 6, \"channels\": 19, \"spectra\": 67, \"bits\": 8, \"layout\": "
-    "\"input,channel,time,pol\"}",
+    ("{\"antennas\": 34, \"channels\": 3, \"spectra\": 131, \"layout\": \"time,channel,input\", \"order\": "
+     "\"xgpu\", \"sum_bits\": 32}"),
+    ("{\"antennas\": 6, \"channels\": 19, \"spectra\": 67, \"bits\": 8, \"layout\": "
+     "\"input,channel,time,pol\"}"),
+    "{\"antennas\": 33, \"channels\": 16, \"spectra\": 70}",
     NULL,
 };
 

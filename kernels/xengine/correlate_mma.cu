@@ -1,8 +1,11 @@
 /* Correlate on int8 tensor cores with mma.sync. Operands go from global memory straight into fragments; warps
- * that need the same rows meet in the L1 cache, so there is no shared memory and no barrier. Layout:   in as
- * in lines.h -> int64 out[channel][baseline][re, im]. Mapping:  a warp has 32 x 32 antenna pairs of one
- * channel and one slice of time. Requires: sm_80; GROUP_CHANNELS is 1; under 65,536 spectra in a slice. */
+ * that need the same rows meet in the L1 cache, so there is no shared memory and no barrier.
+ *
+ * Layout:   in as in lines.h -> out[channel][visibility][re, im].
+ * Mapping:  a warp has 32 x 32 antenna pairs of one channel and one slice of time.
+ * Requires: sm_80; GROUP_CHANNELS is 1; under 65,536 spectra in a slice. */
 #include "kernels/mma.h"
+#include "kernels/xengine/deliver.h"
 #include "kernels/xengine/lines.h"
 
 #define SIDE ((ANTENNAS + 31) / 32)
@@ -51,7 +54,7 @@ INLINE void add_stage(const struct line rows[4], const struct line columns[4], s
 }
 
 KERNEL void __launch_bounds__(BLOCK_SIZE, 384 / BLOCK_SIZE)
-    correlate(const uint8_t *RESTRICT in, int64_t *out, int64_t all_stages, int32_t slices)
+    correlate(const uint8_t *RESTRICT in, sum_t *out, int64_t all_stages, int32_t slices)
 {
     int64_t warp = block_index() * (BLOCK_SIZE / 32) + thread_index() / 32, channel = warp / TILES / slices,
             first_stage;
@@ -84,9 +87,8 @@ KERNEL void __launch_bounds__(BLOCK_SIZE, 384 / BLOCK_SIZE)
 #pragma unroll
             for (int m = 0; m < 4; m++) {
                 int i = first_i + 8 * m, j = first_j + 8 * n + 2 * t + odd, at = 2 * (m % 2) + odd;
-                if (i <= j && j < ANTENNAS)
-                    deliver(output_row(out, channel, i), j,
-                            finish_pair(sums.re[m / 2][n][at], sums.im[m / 2][n][at], column_sum));
+                deliver_if(i <= j && j < ANTENNAS, out + 2 * channel * VISIBILITIES, i, j, 0,
+                           finish_pair(sums.re[m / 2][n][at], sums.im[m / 2][n][at], column_sum));
             }
         }
     }

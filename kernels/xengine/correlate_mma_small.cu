@@ -1,10 +1,13 @@
-/* Correlate a small array with mma.sync, with the corner turn fused in: a block has room in its registers for
- * the whole matrices of neighbouring channels, so it turns the input through shared memory and reads it only
- * once. Layout:   in[spectrum][antenna][channel] -> added to int64 out[channel][baseline][re, im]. Mapping:
- * a block of 8 warps has STRIP_BYTES of every antenna's row, for one slice of time, in steps of 32 spectra. A
- * warp has an eighth of those channels. An instruction's 16 rows are the real and imaginary results of 8
- * antennas. Requires: sm_80; at most 32 antennas; under 65,536 spectra in a slice. */
+/* Correlate a small array with mma.sync, with the corner turn fused in: a block's registers hold the whole
+ * matrices of neighbouring channels, so it turns the input through shared memory and reads it only once.
+ *
+ * Layout:   in[spectrum][antenna][channel] -> added to out[channel][visibility][re, im].
+ * Mapping:  a block of 8 warps has STRIP_BYTES of every antenna's row, for one slice of time, in steps of 32
+ *           spectra. A warp has an eighth of those channels. An instruction's 16 rows are the real and
+ *           imaginary results of 8 antennas.
+ * Requires: sm_80; at most 32 antennas; under 65,536 spectra in a slice. */
 #include "kernels/mma.h"
+#include "kernels/xengine/forms.h"
 #include "kernels/xengine/tensor.h"
 #include "kernels/xengine/vectors.h"
 
@@ -107,7 +110,7 @@ INLINE void add_step(const uint32_t *column, struct sums &sums)
 }
 
 /* Goes through the warp's own `ordered` buffer, so that neighbouring lanes add to neighbouring words. */
-INLINE void add_to_output(const struct sums &sums, int2 *ordered, int64_t *out)
+INLINE void add_to_output(const struct sums &sums, int2 *ordered, sum_t *out)
 {
     int lane = thread_index() % 32;
 #pragma unroll
@@ -120,19 +123,24 @@ INLINE void add_to_output(const struct sums &sums, int2 *ordered, int64_t *out)
             for (int m = 0; m <= n; m++) {
                 const int32_t *pair = sums.pairs[m * (2 * OCTETS - m - 1) / 2 + n];
                 int i = 8 * m + lane / 4, j = 8 * n + 2 * (lane % 4) + odd;
-                if (i <= j && j < ANTENNAS)
-                    ordered[baseline_index(i, j)] = finish_pair(pair[odd], pair[2 + odd], column_sum);
+                if (i > j || j >= ANTENNAS)
+                    continue;
+                int2 value = finish_pair(pair[odd], pair[2 + odd], column_sum),
+                     *at = ordered + visibility_place(i, j);
+                *at = make_int2(value.x, IS_XGPU_ORDER ? -value.y : value.y);
+                if (has_both_conjugates(i, j))
+                    at[-1] = value;
             }
         }
     }
     __syncwarp();
-    for (int n = lane; n < 2 * BASELINES; n += 32)
-        atomic_add_i64(out + n, ((const int32_t *)ordered)[n]);
+    for (int n = lane; n < 2 * VISIBILITIES; n += 32)
+        atomic_add_sum(out + n, ((const int32_t *)ordered)[n]);
     __syncwarp();
 }
 
 KERNEL void __launch_bounds__(THREADS, RESIDENT_BLOCKS)
-    correlate(const uint8_t *RESTRICT in, int64_t *out, int64_t spectra)
+    correlate(const uint8_t *RESTRICT in, sum_t *out, int64_t spectra)
 {
     extern __shared__ __align__(16) uint32_t tiles[]; /* two */
     int strip = blockIdx.x % STRIPS, warp = thread_index() / 32, lane = thread_index() % 32;
@@ -164,6 +172,6 @@ KERNEL void __launch_bounds__(THREADS, RESIDENT_BLOCKS)
     for (int c = 0; c < WARP_CHANNELS; c++) {
         int64_t channel = (strip * 8 + warp) * WARP_CHANNELS + c;
         if (channel < CHANNELS)
-            add_to_output(sums[c], (int2 *)tiles + warp * BASELINES, out + 2 * channel * BASELINES);
+            add_to_output(sums[c], (int2 *)tiles + warp * VISIBILITIES, out + 2 * channel * VISIBILITIES);
     }
 }

@@ -1,17 +1,18 @@
-/* Correlate with Hopper's wgmma. The copy engine fills a ring with packed stages. The left operand goes from
- * there to registers, where it is cheap to vary; only the right one is unpacked into shared memory, a stage
- * ahead.
+/* Correlate with Hopper's wgmma. TMA fills a ring with packed stages. The left operand goes from there to
+ * registers, where it is cheap to vary; only the right one is unpacked into shared memory, a stage ahead.
  *
  * A 4-bit tile on the diagonal is folded. M = (R + I) R' + (I - R) I' is Re V + Im V, and its transpose is
  * Re V - Im V, so two products over the square give the triangle and none is wasted.
  *
- * Layout:   in as in lines.h -> int64 out[channel][baseline][re, im].
+ * Layout:   in as in lines.h -> out[channel][visibility][re, im].
  * Mapping:  a block of 2 TILE threads has TILE x TILE rows of one channel group and one slice of time. A
- * thread handles two rows of each operand. Shared memory holds three unpacked stages, in which each 64
- * spectra are TILE swizzled rows of 64 real and 64 imaginary parts; then RING packed operands; then their
- * signals. Requires: sm_90a; TILE is 64 or 128; under 65,536 spectra in a slice. */
+ *           thread handles two rows of each operand. Shared memory holds three unpacked stages, in which each
+ *           64 spectra are TILE swizzled rows of 64 real and 64 imaginary parts; then RING packed operands;
+ *           then their signals.
+ * Requires: sm_90a; TILE is 64 or 128; under 65,536 spectra in a slice. */
 #include "kernels/bulk_copy.h"
 #include "kernels/wgmma.h"
+#include "kernels/xengine/deliver.h"
 #include "kernels/xengine/lines.h"
 
 #define SIDE ((GROUP_ROWS + TILE - 1) / TILE)
@@ -99,14 +100,6 @@ INLINE void share_step(uint32_t slot, const struct line lines[2], int step, uint
         column_sums[n % 2] = dot4(fragment.im[n], weight, column_sums[n % 2]);
 }
 
-/* R + I and I - R as signed bytes. Each part is first raised by 8, so that no carry leaves its byte. */
-INLINE void fold(uint32_t packed, uint32_t *sum, uint32_t *difference)
-{
-    uint32_t re = (packed >> 4 ^ 8 * ONES) & 15 * ONES, im = (packed ^ 8 * ONES) & 15 * ONES;
-    *sum = (im + re + 112 * ONES) ^ 128 * ONES;
-    *difference = (im + 128 * ONES - re) ^ 128 * ONES;
-}
-
 template <bool IS_FOLDED>
 INLINE void multiply_step(uint32_t slot, const struct line lines[2], int step, int32_t *re_sums,
                           int32_t *im_sums)
@@ -141,20 +134,20 @@ INLINE void multiply_step(uint32_t slot, const struct line lines[2], int step, i
 /* The output of one row of the tile, by column. Columns below the diagonal or in another channel have none.
  */
 struct sink {
-    int64_t *row;
-    int first, end;
+    sum_t *channel;
+    int i, first_j, first, end;
 };
 
-INLINE struct sink find_sink(const struct tile &tile, int row, int64_t *out)
+INLINE struct sink find_sink(const struct tile &tile, int row, sum_t *out)
 {
     int i = tile.first_i + row, member = GROUP_CHANNELS > 1 ? (uint32_t)i / ANTENNAS : 0,
         start = member * ANTENNAS;
     bool exists = member < GROUP_CHANNELS && tile.first_channel + member < CHANNELS;
-    return {output_row(out, tile.first_channel + member, i - start) + 2 * (tile.first_j - start),
+    return {out + 2 * (tile.first_channel + member) * VISIBILITIES, i - start, tile.first_j - start,
             i - tile.first_j, exists ? start + ANTENNAS - tile.first_j : 0};
 }
 
-INLINE void deliver_folded(const struct tile &tile, const int32_t *sums, int64_t *out)
+INLINE void deliver_folded(const struct tile &tile, const int32_t *sums, sum_t *out)
 {
     int32_t(*matrix)[TILE + 1] = (int32_t(*)[TILE + 1]) shared_bytes;
 #pragma unroll
@@ -170,14 +163,14 @@ INLINE void deliver_folded(const struct tile &tile, const int32_t *sums, int64_t
             if (column < sink.first || column >= sink.end)
                 continue;
             int32_t upper = matrix[row][column], lower = matrix[column][row];
-            deliver(sink.row, column,
-                    make_int2((upper + lower) >> (PART_SHIFT + 1), (upper - lower) >> (PART_SHIFT + 1)));
+            deliver_if(true, sink.channel, sink.i, sink.first_j, column,
+                       make_int2((upper + lower) >> (PART_SHIFT + 1), (upper - lower) >> (PART_SHIFT + 1)));
         }
     }
 }
 
 INLINE void deliver_pairs(const struct tile &tile, const int32_t *re_sums, const int32_t *im_sums,
-                          const int32_t column_sums[2], int64_t *out)
+                          const int32_t column_sums[2], sum_t *out)
 {
     int32_t *columns = (int32_t *)shared_bytes;
     int32_t upper = sum_over_row(column_sums[0]), lower = sum_over_row(column_sums[1]);
@@ -189,18 +182,18 @@ INLINE void deliver_pairs(const struct tile &tile, const int32_t *re_sums, const
     for (int n = 0; n < TILE / 2; n++) {
         const struct sink &sink = sinks[n / 2 % 2];
         int column = sum_column(n);
-        if (column >= sink.first && column < sink.end)
-            deliver(sink.row, column, finish_pair(re_sums[n], im_sums[n], columns[column]));
+        deliver_if(column >= sink.first && column < sink.end, sink.channel, sink.i, sink.first_j, column,
+                   finish_pair(re_sums[n], im_sums[n], columns[column]));
     }
 }
 
 /* On the diagonal both operands are the same rows, so the ring holds twice as many stages. */
-template <bool IS_DIAGONAL> INLINE void correlate_tile(const struct tile &tile, int64_t *out)
+template <bool IS_DIAGONAL> INLINE void correlate_tile(const struct tile &tile, sum_t *out)
 {
     constexpr bool IS_FOLDED = IS_DIAGONAL && BITS == 4;
     constexpr int OPERANDS = IS_DIAGONAL ? 1 : 2, AHEAD = RING / OPERANDS;
     for (int place = 0; thread_index() == 0 && place < AHEAD; place++)
-        signal_create(shared_address(SIGNALS_START + 8 * place));
+        signal_create(shared_address(SIGNALS_START + 8 * place), 1);
     wgmma_publish();
     sync_block();
     for (int stage = 0; stage < AHEAD; stage++)
@@ -259,7 +252,7 @@ template <bool IS_DIAGONAL> INLINE void correlate_tile(const struct tile &tile, 
 /* Blocks come in batches of BATCH (group, slice) jobs: first their tiles off the diagonal, then the shorter
  * ones on it. A small batch shares its input in the L2 cache; a large one ends more evenly. */
 KERNEL void __launch_bounds__(2 * TILE, RESIDENT_BLOCKS)
-    correlate(const uint8_t *RESTRICT in, int64_t *out, int64_t all_stages, int32_t slices)
+    correlate(const uint8_t *RESTRICT in, sum_t *out, int64_t all_stages, int32_t slices)
 {
     constexpr uint32_t BATCH_BLOCKS = BATCH * (OFF_DIAGONAL + SIDE);
     int job = blockIdx.x / BATCH_BLOCKS * BATCH, index = blockIdx.x % BATCH_BLOCKS, row, column;

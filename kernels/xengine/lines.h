@@ -6,6 +6,7 @@
  * have their halves exchanged, so that reading half of two neighbouring rows meets no bank twice. */
 #pragma once
 
+#include "kernels/xengine/forms.h"
 #include "kernels/xengine/tensor.h"
 
 #define LINE_BYTES 128
@@ -27,6 +28,16 @@ INLINE uint32_t line_place(uint32_t row, uint32_t byte)
     return row * LINE_BYTES + (byte ^ row % 2 * 64);
 }
 
+/* Where 16 spectra of one part of an input go. A 4-bit sample is all part 0. */
+INLINE uint4 *turned_piece(uint8_t *turned, uint64_t spectra, uint64_t spectrum, uint32_t antenna,
+                           uint32_t channel, uint32_t part)
+{
+    uint64_t stages = (spectra + STAGE_SPECTRA - 1) / STAGE_SPECTRA;
+    turned += (channel / GROUP_CHANNELS * stages + spectrum / STAGE_SPECTRA) * STAGE_BYTES;
+    return (uint4 *)(turned + line_place(channel % GROUP_CHANNELS * ANTENNAS + antenna,
+                                         part * 64 + spectrum % STAGE_SPECTRA));
+}
+
 INLINE struct line load_line(const uint8_t *RESTRICT stage, uint32_t row)
 {
     uint32_t place = line_place(row, thread_index() % 4 * 16);
@@ -43,17 +54,6 @@ INLINE uint32_t line_re(const struct line &line, int word)
 INLINE uint32_t line_im(const struct line &line, int word)
 {
     return BITS == 4 ? imaginary_parts(line.words[word]) : line.words[(word + 4) % 8];
-}
-
-/* Stores a visibility; or with ADDS, adds it to what other slices of time have left there. */
-INLINE void deliver(int64_t *row, int j, int2 visibility)
-{
-#if ADDS
-    atomic_add_i64(row + 2 * j, visibility.x);
-    atomic_add_i64(row + 2 * j + 1, visibility.y);
-#else
-    ((longlong2 *)row)[j] = make_longlong2(visibility.x, visibility.y);
-#endif
 }
 
 /* One step of rows g and g + 8, as the left operands of kernels/mma.h. */

@@ -5,18 +5,6 @@
 
 #define BASELINES ((int64_t)ANTENNAS * (ANTENNAS + 1) / 2)
 
-struct sample {
-    int8_t re, im;
-};
-
-INLINE struct sample unpack(uint8_t packed)
-{
-    struct sample sample;
-    sample.re = (int8_t)packed >> 4;
-    sample.im = (int8_t)(packed << 4) >> 4;
-    return sample;
-}
-
 /* Baselines run (0,0), (0,1), ... (1,1), ... and i <= j. */
 INLINE int64_t baseline_index(int i, int j)
 {

@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include "kernels/bits.h"
 #include "kernels/xengine/words.h"
 
 #define PART_SHIFT (PRODUCT_SHIFT / 2)
@@ -18,17 +19,20 @@ INLINE int2 finish_pair(int32_t re, int32_t im, int32_t column_sum)
     return make_int2(re >> PRODUCT_SHIFT, (im >> PRODUCT_SHIFT) + (column_sum >> PART_SHIFT));
 }
 
+/* R + I and I - R as signed bytes. The parts are first made positive, so that no carry leaves its byte. */
+INLINE void fold(uint32_t packed, uint32_t *sum, uint32_t *difference)
+{
+    uint32_t re = mask_and_flip(packed >> 4, 15 * ONES, 8 * ONES); /* R + 8 */
+    uint32_t im = mask_and_flip(packed, 15 * ONES, 120 * ONES);    /* I + 120 */
+    *sum = (im + re) ^ 128 * ONES;
+    *difference = (im + 16 * ONES - re) ^ 128 * ONES;
+}
+
 /* The total of a value over the 4 lanes that hold one row of a fragment. */
 INLINE int32_t sum_over_row(int32_t value)
 {
     value += __shfl_xor_sync(~0u, value, 1);
     return value + __shfl_xor_sync(~0u, value, 2);
-}
-
-/* Where V(i, 0) would be, if the output had a lower triangle. */
-INLINE int64_t *output_row(int64_t *out, int64_t channel, int i)
-{
-    return out + 2 * (channel * BASELINES + baseline_index(i, 0));
 }
 
 /* Slice `slice` of `slices` nearly equal ones: its first step, and how many it has. */

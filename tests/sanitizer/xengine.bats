@@ -21,3 +21,12 @@ sanitize() {
         sanitize $tool v0.8 v0.9 v0.10 --antennas 27,129 --channels 5 --spectra 2100 --set piece_mib=1
     done
 }
+
+@test "both are clean in Hopper's pipelines, with one tile and with several" {
+    for tool in memcheck racecheck; do
+        sanitize $tool v0.11 --layout time,channel,input --antennas 16,201 --channels 3 --spectra 1100 --bits 8
+        sanitize $tool v0.11 --layout input,channel,time,pol --antennas 130,200 --channels 3 --spectra 1100
+        sanitize $tool v0.12 --antennas 33 --channels 64 --spectra 1400
+        sanitize $tool v0.12 --antennas 200 --channels 64 --spectra 330
+    done
+}

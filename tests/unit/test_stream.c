@@ -76,12 +76,51 @@ static void what_cannot_run_is_declined_with_the_reason(void **state)
     assert_declined("v0.10",
                     (struct xengine_shape){.antennas = 4096, .channels = 1024, .spectra = 100, .bits = 4}, 90,
                     "its output buffer needs 137 GB, and cuda:0 allows 85.9 GB");
+    assert_declined("v0.11", small, 90, "it takes every layout but the default, which needs a corner turn");
+    assert_declined("v0.12", small, 90,
+                    "an antenna's channels must be a multiple of 16 bytes; v0.10 takes any number");
+    assert_declined("v0.12", (struct xengine_shape){257, 64, 100, .bits = 4}, 90,
+                    "the card cannot hold the sums of 32 bytes of channels at once; v0.10 takes any array");
+}
+
+/* Its blocks wait for each other, so one more than the card runs at once would never start. */
+static void the_turn_in_the_cache_fits_the_card(void **state)
+{
+    (void)state;
+    for (int64_t antennas = 33; antennas <= 256; antennas += 13)
+        for (int64_t channels = 16; channels <= 1200; channels += 16 * (1 + channels / 32)) {
+            struct device_info device = HOPPER;
+            device.compute_units = antennas % 2 ? 132 : 114;
+            struct plan *plan = make_plan(
+                "v0.12", (struct xengine_shape){antennas, channels, 5000, .bits = channels % 32 ? 4 : 8},
+                &device);
+            assert_false(plan->is_declined);
+            const struct step *launch = &plan->steps[plan->step_count - 2];
+            assert_true(launch->kind == STEP_LAUNCH && launch->geometry.is_cooperative);
+            assert_in_range(launch->geometry.blocks[0], device.compute_units / 2, device.compute_units);
+            assert_in_range(plan->buffers[0].size_bytes, 1, 24 << 20);
+            plan_destroy(plan);
+        }
+}
+
+static void only_unaligned_lines_cost_a_pass(void **state)
+{
+    (void)state;
+    for (int64_t spectra = 1000; spectra < 1004; spectra++) {
+        struct plan *plan = make_plan(
+            "v0.11", (struct xengine_shape){64, 3, spectra, 4, .layout = LAYOUT_CHANNEL_INPUT_TIME}, &HOPPER);
+        assert_int_equal(plan->kernel_count, spectra % 4 ? 2 : 1);
+        assert_int_equal(plan->buffers[0].size_bytes, spectra % 4 ? 64 * 3 * 1008 : 0);
+        plan_destroy(plan);
+    }
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(device_memory_does_not_grow_with_the_input),
+        cmocka_unit_test(the_turn_in_the_cache_fits_the_card),
+        cmocka_unit_test(only_unaligned_lines_cost_a_pass),
         cmocka_unit_test(what_cannot_run_is_declined_with_the_reason),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -16,7 +16,7 @@ struct pipeline {
     struct correlator correlator;
     struct xengine_shape shape;
     int64_t result_bytes, piece_spectra, piece_count;
-    int inputs[INPUT_SLOTS], outputs[OUTPUT_SLOTS], scratch;
+    int inputs[INPUT_SLOTS], outputs[OUTPUT_SLOTS], scratch, counts;
 };
 
 static int64_t choose_piece_spectra(const struct plan *plan, const struct xengine_shape *shape)
@@ -35,9 +35,12 @@ static void add_piece(struct plan *plan, struct pipeline *pipeline, int64_t inte
 {
     int64_t spectrum_bytes = xengine_spectrum_bytes(&pipeline->shape), number = pipeline->piece_count++;
     int slot = (int)(number % INPUT_SLOTS);
-    struct piece piece = {
-        pipeline->inputs[slot], pipeline->scratch, pipeline->outputs[integration % OUTPUT_SLOTS],
-        min_i64(pipeline->piece_spectra, pipeline->shape.spectra - first_spectrum), first_spectrum > 0};
+    struct piece piece = {pipeline->inputs[slot],
+                          pipeline->scratch,
+                          pipeline->counts,
+                          pipeline->outputs[integration % OUTPUT_SLOTS],
+                          min_i64(pipeline->piece_spectra, pipeline->shape.spectra - first_spectrum),
+                          first_spectrum > 0};
 
     plan->stream = FIRST_UPLOAD_STREAM + (int)(number % plan_value(plan, "copy_streams"));
     if (number >= INPUT_SLOTS)
@@ -85,12 +88,14 @@ void stream_describe(struct plan *plan, struct correlator correlator)
     if (correlator.scratch_bytes)
         pipeline.scratch =
             plan_buffer(plan, "turned", correlator.scratch_bytes(plan, pipeline.piece_spectra));
+    if (correlator.counts_bytes)
+        pipeline.counts = plan_buffer(plan, "counts", correlator.counts_bytes);
     for (int i = 0; i < min_i64(integrations, OUTPUT_SLOTS); i++)
         pipeline.outputs[i] = plan_buffer(plan, "output", pipeline.result_bytes);
 
     if (pieces == 1) {
-        correlator.launch(plan, (struct piece){plan_copy_in(plan, 0), pipeline.scratch, pipeline.outputs[0],
-                                               pipeline.shape.spectra, plan->use.adds});
+        correlator.launch(plan, (struct piece){plan_copy_in(plan, 0), pipeline.scratch, pipeline.counts,
+                                               pipeline.outputs[0], pipeline.shape.spectra, plan->use.adds});
         plan_copy_out(plan, 0, pipeline.outputs[0]);
         return;
     }

@@ -9,7 +9,7 @@
 
 /* Some spectra of one integration, on the device. */
 struct piece {
-    int input, scratch, output; /* buffers */
+    int input, scratch, counts, output; /* buffers */
     int64_t spectra;
     bool adds; /* the output holds earlier pieces; otherwise it holds anything */
 };
@@ -17,6 +17,7 @@ struct piece {
 struct correlator {
     int64_t (*scratch_bytes)(struct plan *plan, int64_t spectra); /* may be NULL */
     void (*launch)(struct plan *plan, struct piece piece);
+    int64_t counts_bytes; /* of a second buffer of scratch, which is small enough to clear */
 };
 
 #define STREAM_PIECE_MIB(default_mib)                                        \

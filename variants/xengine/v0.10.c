@@ -1,5 +1,4 @@
 #include "harness/plan/needs.h"
-#include "variants/xengine/plain.h"
 #include "variants/xengine/tensor.h"
 
 enum {
@@ -45,13 +44,11 @@ static void launch(struct plan *plan, struct piece piece)
 
 static void describe(struct plan *plan)
 {
-    if (!xengine_takes_plain_only(plan))
-        return;
     /* Small arrays share the 64 rows of an instruction between channels. */
     plan_define(plan, "group_channels",
                 max_i64(1, min_i64(64 / plan_value(plan, "antennas"), plan_value(plan, "channels"))));
     if (plan_need_wgmma(plan))
-        stream_describe(plan, (struct correlator){tensor_lines_bytes, launch});
+        stream_describe(plan, (struct correlator){tensor_lines_bytes, .launch = launch});
 }
 
 const struct variant xengine_v0_10 = {

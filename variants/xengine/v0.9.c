@@ -1,4 +1,3 @@
-#include "variants/xengine/plain.h"
 #include "variants/xengine/tensor.h"
 
 enum { SMALL_ANTENNAS_MAX = 32, SMALL_THREADS = 256, STEP_SPECTRA = 32, UNIT_WARPS = 12 };
@@ -50,15 +49,14 @@ static void launch_large(struct plan *plan, struct piece piece)
 
 static void describe(struct plan *plan)
 {
-    if (!xengine_takes_plain_only(plan))
-        return;
     plan_define(plan, "group_channels", 1);
     if (plan->device.cuda_arch < 80)
         plan_decline(plan, "it needs sm_80 or later, and this card is sm_%d", plan->device.cuda_arch);
-    else if (plan_value(plan, "antennas") <= SMALL_ANTENNAS_MAX)
+    else if (plan_value(plan, "antennas") <= SMALL_ANTENNAS_MAX &&
+             xengine_shape_of(&plan->shape).layout == LAYOUT_TIME_INPUT_CHANNEL)
         stream_describe(plan, (struct correlator){.launch = launch_small});
     else
-        stream_describe(plan, (struct correlator){tensor_lines_bytes, launch_large});
+        stream_describe(plan, (struct correlator){tensor_lines_bytes, .launch = launch_large});
 }
 
 const struct variant xengine_v0_9 = {
