@@ -50,9 +50,10 @@ struct workload {
     const char *name;
     const char *summary;
     bool is_default;
-    bool is_exact;       /* right answers are equal bit for bit */
-    bool is_float_bound; /* by floating-point arithmetic, so far from the link that plots leave that out */
-    const char *unit;    /* what a rate counts, in the plural */
+    bool is_exact;         /* right answers are equal bit for bit */
+    bool is_float_bound;   /* by floating-point arithmetic, so far from the link that plots leave that out */
+    bool has_linked_sizes; /* its other dimensions go with its length, as a square's sides do */
+    const char *unit;      /* what a rate counts, in the plural */
 
     /* Each list ends with a zeroed element. */
     const struct dimension *dimensions;
@@ -63,7 +64,6 @@ struct workload {
 
     /* A user's workload (catalog/user_workload.h) lists its variants, in order. NULL for a built-in one. */
     const struct variant *const *steps;
-    bool has_linked_sizes; /* its other dimensions go with its length, as a square's sides do */
 
     /* A fixed rate that tables and plots compare with at the default shape. Optional. */
     const char *yardstick_name;

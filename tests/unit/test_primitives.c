@@ -37,7 +37,7 @@ static void compaction_keeps_the_order(void **state)
 static struct problem pose(const struct workload *workload, const char *pattern, int64_t length)
 {
     struct problem problem = {.workload = workload,
-                              .shape = {1, {{"size", length}}},
+                              .shape = {1, {{.name = "size", .number = length}}},
                               .pattern = pattern,
                               .seed = (uint64_t)length,
                               .inputs = {input}};
