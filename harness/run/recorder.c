@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/measure/worker.h"
 #include "harness/plan/flags.h"
 #include "harness/plan/source.h"
+#include "harness/spec/spec.h"
 #include "harness/store/records.h"
 #include "harness/store/sources.h"
 
@@ -15,7 +15,6 @@ struct recorder {
     struct store *store;
     struct run run;
     struct record_writer *writer;
-    struct worker worker;
     cJSON *records;
     struct commit commits[VARIANTS_MAX]; /* of each variant */
     void *finished;                      /* a search tree of struct finished_point */
@@ -138,7 +137,6 @@ void recorder_destroy(struct recorder *recorder)
 {
     if (!recorder)
         return;
-    worker_stop(&recorder->worker);
     tdestroy(recorder->finished, free);
     cJSON_Delete(recorder->records);
     record_writer_destroy(recorder->writer);
@@ -196,21 +194,6 @@ const cJSON *recorder_add(struct recorder *recorder, const struct point *point,
               recorder->settings.listener(record, false, recorder->settings.context, error);
     cJSON_Delete(record);
     return ok ? recorder->records->child->prev : NULL;
-}
-
-const cJSON *recorder_measure(struct recorder *recorder, const struct point *point,
-                              const struct device_info *device, struct error *error)
-{
-    const cJSON *record;
-    if (!recorder_recall(recorder, point, &record, error))
-        return NULL;
-    if (record)
-        return record;
-    struct request request = request_for(point, device, recorder->settings.sample_seconds);
-    cJSON *result = worker_measure(&recorder->worker, &request, recorder->settings.timeout_seconds, error);
-    record = result ? recorder_add(recorder, point, device, result, error) : NULL;
-    cJSON_Delete(result);
-    return record;
 }
 
 cJSON *recorder_finish(struct recorder *recorder, struct error *error)

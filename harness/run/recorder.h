@@ -1,4 +1,4 @@
-/* Records a run in progress: it measures points in the worker, and logs each before anyone sees it.
+/* Records a run in progress: it logs each point before anyone sees it.
  * What decides the next point (a sweep, a search) is the caller's business. */
 #pragma once
 
@@ -29,12 +29,8 @@ struct recorder;
 struct recorder *recorder_create(const struct recorder_settings *settings, struct error *error);
 void recorder_destroy(struct recorder *recorder);
 
-/* The point's record, which the recorder owns. A point that the run has already is not measured again. */
-const cJSON *recorder_measure(struct recorder *recorder, const struct point *point,
-                              const struct device_info *device, struct error *error);
-
-/* The two halves of that, for a caller that has workers of its own. The first sets *record to NULL for a
- * point that is still to do; the second logs what worker_measure returned. Both tell the listener. */
+/* Both give the point's record, which the recorder owns, and tell the listener. The first sets *record to
+ * NULL for a point that the run does not have yet; the second logs what a worker returned. */
 bool recorder_recall(struct recorder *recorder, const struct point *point, const cJSON **record,
                      struct error *error);
 const cJSON *recorder_add(struct recorder *recorder, const struct point *point,
