@@ -30,7 +30,7 @@ static int cpu_list(struct device_info devices[DEVICES_MAX], struct error *why_n
     text_copy(info->flags, sizeof info->flags, build_flags);
     info->has_double = true;
     info->memory_bytes = info->max_buffer_bytes = host_memory_bytes();
-    info->cache_bytes = max_i64(host_cache_bytes("/sys/devices/system/cpu"), 32 << 20);
+    info->cache_bytes = host_assumed_cache_bytes();
     return 1;
 }
 

@@ -142,3 +142,8 @@ int64_t host_cache_bytes(const char *folder)
     }
     return total_kib << 10;
 }
+
+int64_t host_assumed_cache_bytes(void)
+{
+    return max_i64(host_cache_bytes("/sys/devices/system/cpu"), 32 << 20);
+}

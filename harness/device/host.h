@@ -12,3 +12,6 @@ int64_t host_memory_limit(const char *groups_path, const char *mount);
 /* The level-3 caches of the processors that this process may use, each counted once; 0 if that is not known.
  * `folder` is /sys/devices/system/cpu. */
 int64_t host_cache_bytes(const char *folder);
+
+/* That of this machine, or 32 MiB if it reports less. */
+int64_t host_assumed_cache_bytes(void);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "harness/base/text.h"
+#include "harness/device/host.h"
 
 #define SYMBOL(name) LIBRARY_SYMBOL(opencl, name)
 
@@ -161,8 +162,9 @@ static void describe(cl_device_id id, struct device_info *info)
     info->has_fma = integer_property(id, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_FMA;
     info->has_svm = integer_property(id, SVM_CAPABILITIES) != 0;
     /* GPU drivers report their first-level caches here, so assume a last level as large as any card's. */
-    info->cache_bytes =
-        max_i64(integer_property(id, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE), info->is_gpu ? 128 << 20 : 0);
+    info->cache_bytes = info->is_gpu
+                            ? max_i64(integer_property(id, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE), 128 << 20)
+                            : host_assumed_cache_bytes();
 }
 
 int opencl_list(struct device_info devices[DEVICES_MAX], struct error *why_none)

@@ -21,13 +21,17 @@ static bool read_on_host(struct runner *runner, void *sum, struct error *error)
     return true;
 }
 
+static int64_t bounded_bytes(const struct device_info *device, int64_t size_bytes)
+{
+    return min_i64(min_i64(size_bytes, PROBE_BYTES_MAX),
+                   min_i64(device->max_buffer_bytes, device->memory_bytes / 2) / 2);
+}
+
 static void describe_read(struct plan *plan, int64_t size_bytes)
 {
     enum { VECTOR_BYTES = 16, LOADS = 8 };
     int64_t block_bytes = block_size(plan) * LOADS * VECTOR_BYTES;
-    int64_t blocks = min_i64(min_i64(size_bytes, PROBE_BYTES_MAX),
-                             min_i64(plan->device.max_buffer_bytes, plan->device.memory_bytes / 2) / 2) /
-                     block_bytes;
+    int64_t blocks = bounded_bytes(&plan->device, size_bytes) / block_bytes;
     int data = plan_buffer(plan, "data", blocks * block_bytes);
     if (plan->device.backend == BACKEND_CPU) {
         plan_state(plan, sizeof(uint64_t), NULL);
@@ -48,8 +52,7 @@ static void describe_eviction(struct plan *plan)
 
 static void describe_memory(struct plan *plan)
 {
-    describe_read(plan,
-                  plan->device.is_gpu ? PROBE_BYTES_MAX : max_i64(4 * plan->device.cache_bytes, 128 << 20));
+    describe_read(plan, PROBE_BYTES_MAX);
 }
 
 static void describe_copy(struct plan *plan)
@@ -212,12 +215,26 @@ struct runner *ceilings_create_delay(struct device *device, struct error *error)
     return make_probe(device, describe_delay, error);
 }
 
+/* An OpenCL device that is no GPU has the host's ceiling, as for floating point. */
+static bool measure_memory(struct device *device, double *gbs, struct error *error)
+{
+    const struct device_info *info = device_describe(device);
+    if (!info->is_gpu)
+        return host_memory_rate(bounded_bytes(info, 4 * info->cache_bytes), SAMPLE_LIMIT_MS, gbs, error);
+    struct probe_result memory;
+    if (!probe(device, describe_memory, &memory, error))
+        return false;
+    *gbs = memory.bytes / memory.ms * 1e-6;
+    return true;
+}
+
 static bool measure_usual(struct ceilings *ceilings, struct device *device, struct error *error)
 {
-    struct probe_result memory, copy = {.ms = NAN}, arithmetic = {.ms = NAN}, launch = {.ms = NAN};
+    double memory_gbs;
+    struct probe_result copy = {.ms = NAN}, arithmetic = {.ms = NAN}, launch = {.ms = NAN};
     enum backend backend = device_describe(device)->backend;
     /* OpenCL C cannot name a device's fastest int8 instruction, so no rate measured in it is a ceiling. */
-    if (!probe(device, describe_memory, &memory, error) ||
+    if (!measure_memory(device, &memory_gbs, error) ||
         (device_describe(device)->is_gpu && !probe(device, describe_copy, &copy, error)) ||
         (backend == BACKEND_CUDA && !probe(device, describe_arithmetic, &arithmetic, error)) ||
         (backend != BACKEND_CPU && !probe(device, describe_launch, &launch, error)))
@@ -225,7 +242,7 @@ static bool measure_usual(struct ceilings *ceilings, struct device *device, stru
     *ceilings = (struct ceilings){.is_measured = true,
                                   .fp32_tflops = NAN,
                                   .fp64_tflops = NAN,
-                                  .memory_gbs = memory.bytes / memory.ms * 1e-6,
+                                  .memory_gbs = memory_gbs,
                                   .copy_gbs = copy.bytes / copy.ms * 1e-6,
                                   .int8_tops = arithmetic.operations / arithmetic.ms * 1e-9,
                                   .launch_ms = launch.ms};
