@@ -69,7 +69,7 @@ static bool start_queued(struct builds *builds, const struct search *search, int
                          struct error *error)
 {
     struct worker *compiler = builds->pool->workers + 1, *end = compiler + builds->pool->compiler_count;
-    for (int64_t i = 0; i < min_i64(search->queue_count, left); i++) {
+    for (int i = 0; i < search_worth_building(search, left); i++) {
         while (compiler < end && compiler->is_busy)
             compiler++;
         if (compiler < end && builds->states[search->queue[i]] == UNBUILT &&

@@ -87,6 +87,12 @@ int64_t search_next(struct search *search)
     return point;
 }
 
+int search_worth_building(const struct search *search, int64_t left)
+{
+    return search->strategy->may_skip && left > 0 ? search->queue_count
+                                                  : (int)min_i64(search->queue_count, left);
+}
+
 bool search_tell(struct search *search, int64_t point, double cost, struct error *error)
 {
     struct observation observation = {point, cost > 0 ? cost : INFINITY};

@@ -36,6 +36,8 @@ struct strategy {
     /* Called before each point is taken, to extend or replace the queue. If it leaves the queue empty, a
      * random point is taken. */
     void (*plan)(struct search *search);
+
+    bool may_skip; /* it takes points from anywhere in its queue, and some never */
 };
 
 extern const struct strategy model_strategy, exhaustive_strategy, random_strategy, genetic_strategy,
@@ -52,6 +54,9 @@ void search_suggest(struct search *search, int64_t point);
 
 /* NO_POINT once all are taken. Several points may be out at once. */
 int64_t search_next(struct search *search);
+
+/* How many of the queue's first points are worth compiling, when the budget has `left` more. */
+int search_worth_building(const struct search *search, int64_t left);
 
 /* A cost that is not a finite number above 0 counts as a failure. */
 bool search_tell(struct search *search, int64_t point, double cost, struct error *error);

@@ -133,6 +133,18 @@ void surrogate_fit(struct surrogate *surrogate, int steps)
     }
 }
 
+void surrogate_expect(struct surrogate *surrogate, const float input[FEATURES_MAX])
+{
+    int i = surrogate->count;
+    if (i == N)
+        return;
+    for (int f = 0; f < surrogate->feature_count; f++)
+        surrogate->inputs[f][i] = input[f];
+    find_similarities(surrogate, input, i, surrogate->similarity[i]);
+    factor_row(surrogate, i);
+    surrogate->coefficients[surrogate->count++] = 0;
+}
+
 struct prediction surrogate_predict(const struct surrogate *surrogate, const float input[FEATURES_MAX])
 {
     float similarities[N], explained = 0;

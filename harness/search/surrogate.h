@@ -34,6 +34,10 @@ struct surrogate {
 /* Fits the scores, after `steps` steps towards the most probable weights. */
 void surrogate_fit(struct surrogate *surrogate, int steps);
 
+/* Takes it that a point will be measured, and will score as predicted: doubt near it shrinks, and no mean
+ * changes. It lasts until the next fit. A full surrogate ignores it. */
+void surrogate_expect(struct surrogate *surrogate, const float input[FEATURES_MAX]);
+
 struct prediction {
     double mean, deviation;
 };

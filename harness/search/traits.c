@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "harness/base/random.h"
+
 static bool is_odd_multiple(struct datum value)
 {
     return datum_is_whole(value) && value.integer > 0 && (value.integer & (value.integer - 1)) != 0;
@@ -12,6 +14,33 @@ static void add_trait(struct traits *traits, struct surrogate *surrogate, int pa
 {
     traits->items[traits->count++] = (struct trait){parameter, aspect};
     surrogate->features[surrogate->feature_count++] = (struct feature){aspect == ASPECT_IDENTITY, weight};
+}
+
+static double value_at_rank(const struct space_parameter *parameter, int rank)
+{
+    struct datum value = parameter->values[parameter->by_rank[rank]];
+    return datum_is_number(value) ? datum_number(value) : 0;
+}
+
+/* From 0 to 1, by rank, and where the values are positive half by logarithm. */
+static float size_of(const struct space_parameter *parameter, int level)
+{
+    int rank = parameter->ranks[level], last = parameter->count - 1;
+    double low = value_at_rank(parameter, 0), high = value_at_rank(parameter, last);
+    double place = (double)rank / last;
+    if (low > 0 && high > low)
+        place = (place + log(value_at_rank(parameter, rank) / low) / log(high / low)) / 2;
+    return (float)place;
+}
+
+static double bulk_of(const struct traits *traits, const struct space *space, int64_t point)
+{
+    int levels[VALUES_MAX];
+    double sizes = 0;
+    space_levels(space, point, levels);
+    for (int p = 0; p < space->parameter_count; p++)
+        sizes += traits->is_count[p] ? size_of(&space->parameters[p], levels[p]) : 0;
+    return exp(1.2 * sizes);
 }
 
 void traits_choose(struct traits *traits, const struct space *space, struct surrogate *surrogate)
@@ -31,24 +60,29 @@ void traits_choose(struct traits *traits, const struct space *space, struct surr
             add_trait(traits, surrogate, p, ASPECT_SIZE, share);
         if (is_ordered && has_odd)
             add_trait(traits, surrogate, p, ASPECT_ODDNESS, share * 0.6);
+        traits->is_factor[p] = is_ordered && value_at_rank(parameter, 0) == 1;
+        traits->is_count[p] = traits->is_factor[p] && has_odd;
     }
+    enum { SAMPLES = 1000 };
+    for (uint64_t i = 0; i < SAMPLES; i++)
+        traits->usual_bulk +=
+            bulk_of(traits, space, (int64_t)(random_at(0, i) % (uint64_t)space->count)) / SAMPLES;
 }
 
-static double value_at_rank(const struct space_parameter *parameter, int rank)
+double traits_bulk(const struct traits *traits, const struct space *space, int64_t point)
 {
-    struct datum value = parameter->values[parameter->by_rank[rank]];
-    return datum_is_number(value) ? datum_number(value) : 0;
+    return bulk_of(traits, space, point) / traits->usual_bulk;
 }
 
-/* From 0 to 1, by rank, and where the values are positive half by logarithm. */
-static float size_of(const struct space_parameter *parameter, int level)
+double traits_extent(const struct traits *traits, const struct space *space, int64_t point)
 {
-    int rank = parameter->ranks[level], last = parameter->count - 1;
-    double low = value_at_rank(parameter, 0), high = value_at_rank(parameter, last);
-    double place = (double)rank / last;
-    if (low > 0 && high > low)
-        place = (place + log(value_at_rank(parameter, rank) / low) / log(high / low)) / 2;
-    return (float)place;
+    int levels[VALUES_MAX];
+    double extent = 0;
+    space_levels(space, point, levels);
+    for (int p = 0; p < space->parameter_count; p++)
+        if (traits->is_factor[p])
+            extent += space->parameters[p].ranks[levels[p]] / (space->parameters[p].count - 1.0);
+    return extent;
 }
 
 int traits_describe(const struct traits *traits, const struct space *space, int64_t point,

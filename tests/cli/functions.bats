@@ -114,6 +114,18 @@ if (N == 2) y[n] = 0;'
     harness explain work --workload user | grep -q 'FP64 [0-9.e-]* TFLOP/s'
 }
 
+@test "a seed gives the same order however many points are compiled ahead" {
+    work ''
+    spec . '.Metrics = {cost: "1 + (A - 4) * (A - 4) + 2 * B"} |
+        .ConfigurationSpace.TuningParameters = [{Name: ("A", "B"), Type: "int", Values: "range(1, 6)"}]'
+    for jobs in 0 3; do
+        exits 0 "$FAST" tune spec.json --json --cache warm --samples 1 --budget 9 --objective cost --seed 5 --jobs $jobs
+        jq -c 'select(.kind == "measurement") | .params' out >"order$jobs"
+    done
+    [ "$(sort -u order0 | wc -l)" -eq 9 ]
+    diff order0 order3
+}
+
 @test "a check that proves little gets one warning" {
     work 'for (int i = 0; i < n; i++) y[i] = 0;'
     spec '.ReferenceArguments[0].DataSource = "(i + 1) * 1e-10"'

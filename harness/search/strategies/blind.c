@@ -13,5 +13,5 @@ static void plan_at_random(struct search *search)
     search_enqueue_random(search, SEARCH_QUEUE_MAX);
 }
 
-const struct strategy exhaustive_strategy = {"exhaustive", sizeof(int64_t), plan_in_order};
-const struct strategy random_strategy = {"random", 0, plan_at_random};
+const struct strategy exhaustive_strategy = {"exhaustive", sizeof(int64_t), plan_in_order, .may_skip = false};
+const struct strategy random_strategy = {"random", 0, plan_at_random, .may_skip = false};

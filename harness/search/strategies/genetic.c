@@ -39,4 +39,4 @@ static void plan(struct search *search)
     search_enqueue_random(search, GENERATION);
 }
 
-const struct strategy genetic_strategy = {"genetic", 0, plan};
+const struct strategy genetic_strategy = {"genetic", 0, plan, .may_skip = false};

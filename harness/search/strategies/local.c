@@ -40,4 +40,4 @@ static void plan(struct search *search)
         restart(search, climb, search->observation_count);
 }
 
-const struct strategy local_strategy = {"local", sizeof(struct climb), plan};
+const struct strategy local_strategy = {"local", sizeof(struct climb), plan, .may_skip = false};
