@@ -22,11 +22,12 @@ static bool keep(cJSON *record, void *context, struct error *error)
     return true;
 }
 
-static double cost_of(const cJSON *record, double time_ms)
+static struct recorded_point point_of(cJSON *record)
 {
     const cJSON *costs = json_member(record, "costs_ms");
-    return fmax(json_number(costs, "compile"), 0) +
-           fmax(json_number(costs, "sampling"), isinf(time_ms) ? 0 : time_ms);
+    double time_ms = objective_of((struct objective){0}, record);
+    return (struct recorded_point){record, time_ms, fmax(json_number(costs, "compile"), 0),
+                                   fmax(json_number(costs, "sampling"), isinf(time_ms) ? 0 : time_ms)};
 }
 
 bool replay_load(struct replay *replay, const char *path, struct error *error)
@@ -44,11 +45,8 @@ bool replay_load(struct replay *replay, const char *path, struct error *error)
     replay->points = ok ? allocate((size_t)replay->space.count, sizeof *replay->points, error) : NULL;
     if (!replay->points)
         return false;
-    cJSON_ArrayForEach (record, replay->all) {
-        double time_ms = objective_of((struct objective){0}, record);
-        replay->points[space_find_json(&replay->space, json_member(record, "params"))] =
-            (struct recorded_point){record, time_ms, cost_of(record, time_ms)};
-    }
+    cJSON_ArrayForEach (record, replay->all)
+        replay->points[space_find_json(&replay->space, json_member(record, "params"))] = point_of(record);
     replay->best_ms = INFINITY;
     for (int64_t i = 0; i < replay->space.count; i++)
         replay->best_ms = fmin(replay->best_ms, replay->points[i].time_ms);
@@ -71,7 +69,7 @@ bool replay_search(const struct replay *replay, struct search *search, const str
     for (int64_t left = budget_points(budget, replay->space.count); left > 0 && left_ms > 0; left--) {
         int64_t point = search_next(search);
         const struct recorded_point *recorded = &replay->points[point];
-        left_ms -= recorded->cost_ms;
+        left_ms -= recorded->compile_ms + recorded->sampling_ms;
         if (!search_tell(search, point, recorded->time_ms, error) ||
             (listener && !listener(recorded->record, false, context, error)))
             return false;

@@ -9,9 +9,9 @@ struct replay {
     struct space space;
     cJSON *all;
     struct recorded_point {
-        cJSON *record;  /* without its samples; the last, if the file has the point twice */
-        double time_ms; /* INFINITY for a failure */
-        double cost_ms; /* of compiling and timing it, as recorded */
+        cJSON *record;                  /* without its samples; the last, if the file has the point twice */
+        double time_ms;                 /* INFINITY for a failure */
+        double compile_ms, sampling_ms; /* as recorded */
     } * points;
     double best_ms;
 };

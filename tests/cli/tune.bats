@@ -98,6 +98,18 @@ rejects() {
     refuses 2 'no point of failed.json has a time' harness score failed.json
 }
 
+@test "a score by wall time pays for each compilation and timing, and compilers share the former" {
+    jq -n '{tune_params_keys: ["n"], cache: [range(1; 9) | {key: tostring,
+        value: {n: ., time: (8 / .), compile_time: 2990, benchmark_time: 1000}}] | from_entries}' >costs.json
+    exits 0 harness score costs.json --strategy exhaustive --budget 16s --json
+    holds 'map([.seconds, .score]) == [[4, 0.125], [8, 0.25], [16, 0.5]] and .[2].compilations_a_point == 1'
+    exits 0 harness score costs.json --strategy exhaustive --budget 16s --jobs 7 --json
+    holds 'map(.score) == [0.125, 0.625, 1] and .[2].compilations_a_point == 1'
+    exits 0 harness score costs.json --strategy model --budget 4s --jobs 7 --json
+    holds '.[2].compilations_a_point > 2'
+    refuses 2 'add a --budget' harness score costs.json --jobs 2
+}
+
 @test "the default strategy reaches its scores on the recorded spaces" {
     need_data tuning/cache
     exits 0 "$FAST" score "$DATA"/tuning/cache/*.gz --strategy model --json
