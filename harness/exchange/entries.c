@@ -55,6 +55,11 @@ double entry_cost(const cJSON *record, const char *name)
     return isnan(cost_ms) ? 0 : cost_ms;
 }
 
+const char *entry_objective(const cJSON *record)
+{
+    return json_text(record, "objective")[0] ? json_text(record, "objective") : "time";
+}
+
 const char *entry_failure(const cJSON *record)
 {
     return status_of(record) < STATUS_COUNT ? STATUS_NAMES[status_of(record)].kernel_tuner : "ErrorConfig";

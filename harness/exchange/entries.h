@@ -16,6 +16,7 @@ cJSON *entry_samples(const cJSON *record);
 cJSON *entry_metrics(const cJSON *record);
 
 double entry_cost(const cJSON *record, const char *name);
+const char *entry_objective(const cJSON *record);
 const char *entry_failure(const cJSON *record);
 
 /* Adds the time stamp, and the rest of the record. */

@@ -7,26 +7,40 @@
 
 #include "harness/base/files.h"
 #include "harness/base/library.h"
+#include "harness/base/text.h"
 
-enum { PIECE_BYTES = 16 << 20 };
+/* Tuning results shrink about tenfold. A file may unpack to FREE_BYTES whatever its ratio. */
+enum { PIECE_BYTES = 16 << 20, FREE_BYTES = 64 << 20, RATIO_MAX = 200 };
 static const size_t LIMIT_BYTES = (size_t)4 << 30;
 
 static struct {
     void *(*open)(int descriptor, const char *mode);
     int (*read)(void *file, void *buffer, unsigned size_bytes);
+    long (*offset)(void *file); /* how much of it has been read */
     int (*close)(void *file);
 } zlib;
+
+static bool check_size(size_t size_bytes, long packed_bytes, const char *path, struct error *error)
+{
+    return (size_bytes < LIMIT_BYTES && size_bytes <= FREE_BYTES + (size_t)packed_bytes * RATIO_MAX) ||
+           FAIL(error, ERROR_INPUT,
+                "%s unpacks to over %d times its size, or over %s, which is past the limit; if it is the "
+                "right file, unpack it yourself",
+                path, RATIO_MAX, text_bytes((double)LIMIT_BYTES).text);
+}
 
 static char *unpack(void *file, const char *path, struct error *error)
 {
     char *text = NULL;
-    for (size_t size_bytes = 0; size_bytes < LIMIT_BYTES;) {
+    for (size_t size_bytes = 0; check_size(size_bytes, zlib.offset(file), path, error);) {
         char *larger = realloc(text, size_bytes + PIECE_BYTES + 1);
+        text = larger ? larger : text;
+        int count = larger ? zlib.read(file, text + size_bytes, PIECE_BYTES) : 0;
         if (!larger)
-            break;
-        text = larger;
-        int count = zlib.read(file, text + size_bytes, PIECE_BYTES);
+            FAIL_MEMORY(error);
         if (count < 0)
+            FAIL(error, ERROR_INPUT, "%s is damaged; check it with gzip -t", path);
+        if (!larger || count < 0)
             break;
         size_bytes += (size_t)count;
         text[size_bytes] = '\0';
@@ -34,15 +48,16 @@ static char *unpack(void *file, const char *path, struct error *error)
             return text;
     }
     free(text);
-    FAIL(error, ERROR_INPUT, "%s is damaged, or too large to unpack; check it with gzip -t", path);
     return NULL;
 }
 
 char *gzip_read_text(const char *path, struct error *error)
 {
     static const char *const names[] = {"libz.so.1", NULL};
-    const struct library_symbol symbols[] = {
-        {"gzdopen", &zlib.open}, {"gzread", &zlib.read}, {"gzclose", &zlib.close}};
+    const struct library_symbol symbols[] = {{"gzdopen", &zlib.open},
+                                             {"gzread", &zlib.read},
+                                             {"gzoffset", &zlib.offset},
+                                             {"gzclose", &zlib.close}};
     size_t size_bytes;
     char *data = file_read(path, LIMIT_BYTES, &size_bytes, error), *text = NULL;
     if (!data || !gzip_has_magic(data))

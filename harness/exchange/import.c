@@ -8,6 +8,7 @@
 
 #include "harness/base/files.h"
 #include "harness/base/text.h"
+#include "harness/exchange/device_names.h"
 #include "harness/exchange/recorded.h"
 
 struct stand_in {
@@ -30,9 +31,23 @@ static bool open_stand_in(struct stand_in *stand_in, struct error *error)
     return true;
 }
 
-static bool write_line(cJSON *record, void *stream, struct error *error)
+struct conversion {
+    struct device_namer *namer;
+    const char *path;
+    FILE *lines;
+    struct device_label device; /* chosen at the first record that lacks one */
+};
+
+static bool write_line(cJSON *record, void *context, struct error *error)
 {
-    return json_print_line(stream, record, error);
+    struct conversion *conversion = context;
+    if (text_starts_with(json_text(record, "device"), UNNAMED_DEVICE) && !json_member(record, "uid")) {
+        if (!conversion->device.text[0] &&
+            !device_name_choose(conversion->namer, conversion->path, record, &conversion->device, error))
+            return false;
+        cJSON_ReplaceItemInObjectCaseSensitive(record, "device", cJSON_CreateString(conversion->device.text));
+    }
+    return json_print_line(conversion->lines, record, error);
 }
 
 /* A pipe can be read only once, so it is copied before it is recognised. */
@@ -49,7 +64,8 @@ static bool copy_pipe(const char *path, struct stand_in *copy, struct error *err
     return ok;
 }
 
-static bool prepare(const char *path, struct stand_in *stand_in, struct error *error)
+static bool prepare(struct device_namer *namer, const char *path, struct stand_in *stand_in,
+                    struct error *error)
 {
     struct stat status;
     struct stand_in copy = {0};
@@ -60,7 +76,8 @@ static bool prepare(const char *path, struct stand_in *stand_in, struct error *e
         return true;
     }
     ok = ok && open_stand_in(stand_in, error) &&
-         recorded_read(is_pipe ? copy.path : path, path, write_line, stand_in->file, error);
+         recorded_read(is_pipe ? copy.path : path, path, write_line,
+                       &(struct conversion){namer, path, stand_in->file, {""}}, error);
     file_close(copy.file);
     return ok;
 }
@@ -78,9 +95,10 @@ bool import_files(struct store *store, const char *const *paths, int path_count,
 {
     struct stand_in *stand_ins = allocate((size_t)path_count, sizeof *stand_ins, error);
     const char **readable = allocate((size_t)path_count, sizeof *readable, error);
+    struct device_namer namer = {store, paths, path_count, NULL};
     bool ok = stand_ins && readable;
     for (int i = 0; ok && i < path_count; i++) {
-        ok = prepare(paths[i], &stand_ins[i], error);
+        ok = prepare(&namer, paths[i], &stand_ins[i], error);
         readable[i] = stand_ins[i].file ? stand_ins[i].path : paths[i];
     }
     ok = ok && store_import(store, readable, path_count, counts, error);
@@ -89,6 +107,7 @@ bool import_files(struct store *store, const char *const *paths, int path_count,
             name_original(error, &stand_ins[i], paths[i]);
         file_close(stand_ins[i].file);
     }
+    cJSON_Delete(namer.given);
     free(readable);
     free(stand_ins);
     return ok;

@@ -8,6 +8,7 @@
 #include "harness/exchange/gzip.h"
 #include "harness/exchange/outline.h"
 #include "harness/exchange/vocabulary.h"
+#include "harness/space/expression.h"
 #include "harness/space/reals.h"
 #include "harness/spec/spec.h"
 
@@ -26,7 +27,24 @@ struct entry {
     const char *failure;
     double time, unit_ms;
     const cJSON *samples;
+    const char *objective;
 };
+
+/* Some writers put their numbers in quotes. Anything else is NAN. */
+static double number_in(const cJSON *item)
+{
+    double number = cJSON_GetNumberValue(item);
+    if (cJSON_IsString(item))
+        text_to_number(item->valuestring, &number);
+    return number;
+}
+
+/* Of several objectives, the first. */
+static const char *objective_in(const cJSON *item)
+{
+    const char *name = cJSON_GetStringValue(cJSON_IsArray(item) ? item->child : item);
+    return name ? name : "";
+}
 
 /* Leaves *unit_ms alone if the name is empty. */
 static bool find_unit(const char *name, double *unit_ms, struct error *error)
@@ -47,8 +65,8 @@ static void add_costs(cJSON *record, const cJSON *times, bool is_t4, double unit
 {
     cJSON *costs = cJSON_CreateObject();
     for (size_t i = 0; i < COUNT_OF(COST_NAMES); i++) {
-        double cost = json_number(times, is_t4 ? COST_NAMES[i].t4 : COST_NAMES[i].kernel_tuner);
-        cost = isnan(cost) && i == 0 ? json_number(times, "compilation") : cost;
+        double cost = number_in(json_member(times, is_t4 ? COST_NAMES[i].t4 : COST_NAMES[i].kernel_tuner));
+        cost = isnan(cost) && i == 0 ? number_in(json_member(times, "compilation")) : cost;
         if (isfinite(cost))
             cJSON_AddNumberToObject(costs, COST_NAMES[i].own, cost * unit_ms);
     }
@@ -57,11 +75,11 @@ static void add_costs(cJSON *record, const cJSON *times, bool is_t4, double unit
 
 static void add_metric(cJSON *record, const char *name, const cJSON *value)
 {
-    if (!cJSON_IsNumber(value))
+    if (!isfinite(number_in(value)))
         return;
     cJSON *metrics = json_member(record, "metrics");
     json_set(metrics ? metrics : cJSON_AddObjectToObject(record, "metrics"), name,
-             cJSON_Duplicate(value, false));
+             cJSON_CreateNumber(number_in(value)));
 }
 
 static bool is_bookkeeping(const char *key)
@@ -69,7 +87,7 @@ static bool is_bookkeeping(const char *key)
     for (size_t i = 0; i < COUNT_OF(COST_NAMES); i++)
         if (text_equal(key, COST_NAMES[i].kernel_tuner))
             return true;
-    return text_equal(key, "time");
+    return text_equal(key, "time") || text_equal(key, "timestamp");
 }
 
 static bool read_cache_entry(const struct source *source, const cJSON *item, struct entry *entry,
@@ -83,17 +101,18 @@ static bool read_cache_entry(const struct source *source, const cJSON *item, str
             return FAIL(error, ERROR_INPUT, "this entry lacks one of the \"tune_params_keys\"");
         json_set(entry->params, key->valuestring, cJSON_Duplicate(value, true));
     }
-    entry->failure = json_text(item, json_member(item, "__error__") ? "__error__" : "time");
+    entry->time = number_in(json_member(item, "time"));
+    entry->failure =
+        json_text(item, json_member(item, "__error__") || !isnan(entry->time) ? "__error__" : "time");
     entry->status = STATUS_OK;
     while (entry->status < STATUS_LAUNCH_FAILED &&
            !text_equal(entry->failure, STATUS_NAMES[entry->status].kernel_tuner))
         entry->status++;
-    entry->time = json_number(item, "time");
+    entry->objective = objective_in(json_member(source->header, "objective"));
     entry->samples = json_member(item, "times");
     add_costs(record, item, false, 1);
     cJSON_ArrayForEach (member, item)
-        if (cJSON_IsNumber(member) && !json_member(entry->params, member->string) &&
-            !is_bookkeeping(member->string))
+        if (!json_member(entry->params, member->string) && !is_bookkeeping(member->string))
             add_metric(record, member->string, member);
     return true;
 }
@@ -110,18 +129,25 @@ static bool read_t4_entry(const cJSON *item, struct entry *entry, cJSON *record,
                     "a result needs a \"configuration\" and one of T4's \"invalidity\" names");
     entry->params = cJSON_Duplicate(json_member(item, "configuration"), true);
     entry->failure = invalidity;
+    const cJSON *correctness = json_member(item, "correctness");
+    if (entry->status == STATUS_OK && (number_in(correctness) == 0 || cJSON_IsFalse(correctness))) {
+        entry->status = STATUS_WRONG;
+        entry->failure = "its recorded correctness is 0";
+    }
+    entry->objective = objective_in(json_member(item, "objectives"));
     entry->samples = json_member(json_member(item, "times"), "runtimes");
     cJSON_ArrayForEach (sample, entry->samples)
-        entry->time += cJSON_GetNumberValue(sample);
+        entry->time += number_in(sample);
     entry->time /= fmax(cJSON_GetArraySize(entry->samples), 1);
     cJSON_ArrayForEach (measurement, json_member(item, "measurements")) {
         const char *name = json_text(measurement, "name");
+        const cJSON *value = json_member(measurement, "value");
         if (!text_equal(name, "time") && !text_equal(name, "TotalDuration"))
-            add_metric(record, name, json_member(measurement, "value"));
-        else if (json_text(measurement, "value")[0] && entry->status != STATUS_OK)
+            add_metric(record, name, value);
+        else if (json_text(measurement, "value")[0] && isnan(number_in(value)) && entry->status != STATUS_OK)
             entry->failure = json_text(measurement, "value");
         else if (find_unit(json_text(measurement, "unit"), &entry->unit_ms, error))
-            entry->time = json_number(measurement, "value");
+            entry->time = number_in(value);
         else
             return false;
     }
@@ -149,9 +175,11 @@ static void add_outcome(cJSON *record, struct entry entry)
     cJSON *samples = cJSON_CreateArray();
     const cJSON *sample;
     cJSON_ArrayForEach (sample, entry.samples)
-        if (cJSON_IsNumber(sample))
-            cJSON_AddItemToArray(samples, cJSON_CreateNumber(sample->valuedouble * entry.unit_ms));
+        if (isfinite(number_in(sample)))
+            cJSON_AddItemToArray(samples, cJSON_CreateNumber(number_in(sample) * entry.unit_ms));
     json_set(record, "samples_ms", samples);
+    if (json_member(json_member(record, "metrics"), entry.objective))
+        json_set(record, "objective", cJSON_CreateString(entry.objective));
 }
 
 /* The log orders times as text, so "2023-12-22 10:54:05.5+01:00" becomes "2023-12-22T09:54:05.5Z". */
@@ -193,7 +221,23 @@ static cJSON *make_record(const struct source *source, cJSON *item, struct span 
     return record;
 }
 
-/* A device without a name is named after the file, so that it is never ranked with another. */
+/* A size given as text, such as "4096*2", is worked out. One that names parameters stays text, and so still
+ * keeps its rows apart. Kernel Tuner writes "callable" where it cannot say. */
+static cJSON *read_size(const cJSON *item)
+{
+    const char *text = cJSON_GetStringValue(item);
+    if (!text || text_equal(text, "callable"))
+        return cJSON_IsNumber(item) ? cJSON_Duplicate(item, false) : NULL;
+    struct error not_constant;
+    struct datum value;
+    struct expression *expression = expression_parse(text, NULL, 0, &not_constant);
+    bool is_number =
+        expression && expression_evaluate(expression, NULL, &value, &not_constant) && datum_is_number(value);
+    expression_destroy(expression);
+    return is_number ? cJSON_CreateNumber(datum_number(value)) : cJSON_Duplicate(item, false);
+}
+
+/* A device without a name is named after the file, so that it is not ranked with another. */
 static cJSON *make_blank(const cJSON *names, const char *path)
 {
     static const char *const dimensions[] = {"size_x", "size_y", "size_z"};
@@ -203,7 +247,7 @@ static cJSON *make_blank(const cJSON *names, const char *path)
                 (int)(strstr(file_name, ".json") ? (size_t)(strstr(file_name, ".json") - file_name)
                                                  : strlen(file_name)),
                 file_name);
-    text_format(device, sizeof device, "unnamed device of %s", stem);
+    text_format(device, sizeof device, UNNAMED_DEVICE "%s", stem);
     cJSON *record = cJSON_CreateObject();
     cJSON_AddStringToObject(record, "kind", "measurement");
     cJSON_AddStringToObject(record, "workload", USER_WORKLOAD);
@@ -215,8 +259,7 @@ static cJSON *make_blank(const cJSON *names, const char *path)
     const cJSON *size = json_member(names, "problem_size");
     for (int axis = 0; axis < 3; axis++) {
         const cJSON *extent = cJSON_IsArray(size) ? cJSON_GetArrayItem(size, axis) : axis == 0 ? size : NULL;
-        if (cJSON_IsNumber(extent))
-            json_set(shape, dimensions[axis], cJSON_Duplicate(extent, false));
+        json_set(shape, dimensions[axis], read_size(extent));
     }
     cJSON_AddStringToObject(record, "verification", "imported");
     return record;

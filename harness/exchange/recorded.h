@@ -3,6 +3,9 @@
 
 #include "harness/base/json.h"
 
+/* With the file's name after it, the device of a file that names none. */
+#define UNNAMED_DEVICE "unnamed device of "
+
 /* Told of each point, as a measurement record that it may take members from. */
 typedef bool recorded_listener(cJSON *record, void *context, struct error *error);
 

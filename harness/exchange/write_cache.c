@@ -69,7 +69,12 @@ static bool print_cache(FILE *stream, const cJSON *records, const cJSON *configu
     for (int p = 0; ok && p < space->parameter_count; p++)
         ok = entry_print(stream, p ? "," : "", cJSON_CreateString(space->parameters[p].name), true, error) &&
              print_values(stream, &space->parameters[p], error);
-    fputs("},\n\"objective\":\"time\",\n\"cache\": {", stream);
+    const cJSON *timed = records->child;
+    while (timed->next && status_of(timed) != STATUS_OK)
+        timed = timed->next;
+    ok = ok &&
+         entry_print(stream, "},\n\"objective\":", cJSON_CreateString(entry_objective(timed)), true, error);
+    fputs(",\n\"cache\": {", stream);
     const cJSON *configuration = configurations->child;
     for (const cJSON *record = records->child; ok && record;
          record = record->next, configuration = configuration->next)

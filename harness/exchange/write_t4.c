@@ -23,7 +23,7 @@ static cJSON *t4_result(const cJSON *record, const cJSON *differences)
     json_set(times, "runtimes", entry_samples(record));
     cJSON_AddStringToObject(result, "invalidity", STATUS_NAMES[status].t4);
     cJSON_AddNumberToObject(result, "correctness", status == STATUS_OK);
-    json_set(result, "objectives", cJSON_CreateStringArray((const char *[]){"time"}, 1));
+    json_set(result, "objectives", cJSON_CreateStringArray((const char *[]){entry_objective(record)}, 1));
     cJSON *measurements = cJSON_AddArrayToObject(result, "measurements");
     add_measurement(measurements, "time",
                     status == STATUS_OK ? cJSON_CreateNumber(json_number(record, "median_ms"))

@@ -31,19 +31,22 @@ void winners_prefer_usual_pattern(cJSON *winners)
     }
 }
 
-cJSON *winners_find(const cJSON *records, struct objective objective)
+cJSON *winners_find(const cJSON *records, const struct objective *wanted)
 {
     cJSON *winners = cJSON_CreateArray();
-    const cJSON *best = NULL, *record;
-    cJSON_ArrayForEach (record, records) {
-        if (objective_of(objective, record) < objective_of(objective, best))
-            best = record;
-        if (!best || (record->next && records_share_group(record, record->next)))
-            continue;
+    for (const cJSON *first = records->child, *end, *record; first; first = end) {
+        struct objective objective = {0};
+        for (end = first; end && records_share_group(first, end); end = end->next)
+            objective = wanted ? *wanted : objective_recorded(end, objective);
+        const cJSON *best = NULL;
+        for (record = first; record != end; record = record->next)
+            if (objective_of(objective, record) < objective_of(objective, best))
+                best = record;
         cJSON *winner = cJSON_Duplicate(best, true);
         json_set(winner, "kind", cJSON_CreateString("best"));
+        if (wanted)
+            cJSON_DeleteItemFromObjectCaseSensitive(winner, "objective");
         cJSON_AddItemToArray(winners, winner);
-        best = NULL;
     }
     return winners;
 }
@@ -114,9 +117,30 @@ bool winners_print_table(const cJSON *winners, FILE *stream, struct error *error
                 sheet_figure(&sheet, json_number(winner, figures[i].key));
         if (has_metrics)
             sheet_cell(&sheet, "%s", metrics_describe(winner, "").text);
-        sheet_cell(&sheet, "%s", caveat_of(winner));
+        const char *objective = json_text(winner, "objective");
+        sheet_cell(&sheet, "%s%s%s", caveat_of(winner), objective[0] ? ", chosen by " : "", objective);
     }
     return sheet_finish(&sheet, stream, error);
+}
+
+/* The end of a macro's line must stay its end, and nothing may reach a terminal as a command. */
+static bool is_printable(const char *text)
+{
+    return !strchr(text, '\\') && text_equal(text, text_shown(text).text);
+}
+
+/* Whether a compiler would find the start of a comment, a trigraph or an open quote in it. */
+static bool runs_on(const char *text)
+{
+    int quote = 0;
+    for (const char *at = text; *at; at++) {
+        if (text_starts_with(at, "??") ||
+            (!quote && (text_starts_with(at, "/*") || text_starts_with(at, "//"))))
+            return true;
+        if (quote ? *at == quote : *at == '"' || *at == '\'')
+            quote = quote ? 0 : (unsigned char)*at;
+    }
+    return quote != 0;
 }
 
 /* Fails unless the winners agree on the keys (ended by NULL), and each parameter can be a macro. */
@@ -132,7 +156,7 @@ static bool check_macros(const cJSON *winners, const char *const *keys, struct e
         cJSON_ArrayForEach (param, json_member(winner, "params")) {
             struct datum value;
             if (!param->string || !text_is_identifier(param->string) || !datum_from_json(&value, param) ||
-                strpbrk(datum_spell(value).text, "\\\r\n"))
+                !is_printable(datum_spell(value).text))
                 return FAIL(error, ERROR_INPUT, "a parameter of %s cannot be a macro; use --json",
                             json_text(winner, "variant"));
         }
@@ -194,7 +218,15 @@ static void print_definitions(const cJSON *winner, FILE *stream)
     fprintf(stream, "/* %s */\n", comment);
     cJSON_ArrayForEach (param, params) {
         struct macro macro = macro_of(winner, param);
-        fprintf(stream, "#define %s %s\n", macro.name, macro.value.text);
+        if (!runs_on(macro.value.text)) {
+            fprintf(stream, "#define %s %s\n", macro.name, macro.value.text);
+            continue;
+        }
+        fprintf(stderr, "warning: %s is not C as it stands, so it is written as a string\n", macro.name);
+        fprintf(stream, "#define %s \"", macro.name);
+        for (const char *at = macro.value.text; *at; at++)
+            fprintf(stream, strchr("\"?", *at) ? "\\%c" : "%c", *at);
+        fputs("\"\n", stream);
     }
     cJSON_Delete(params);
 }

@@ -4,8 +4,9 @@
 #include "harness/search/objective.h"
 #include "harness/store/store.h"
 
-/* Copies, of kind "best", of the winners among records that are ordered by group. */
-cJSON *winners_find(const cJSON *records, struct objective objective);
+/* Copies, of kind "best", of the winners among records that are ordered by group. Without an objective, a
+ * group goes by the one that it was imported with, or else by time. */
+cJSON *winners_find(const cJSON *records, const struct objective *wanted);
 
 /* Marks as "stale" each whose variant has other sources now. */
 bool winners_mark_stale(struct store *store, cJSON *winners, struct error *error);

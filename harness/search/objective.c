@@ -1,4 +1,5 @@
 #include <math.h>
+#include <string.h>
 
 #include "harness/base/text.h"
 #include "harness/search/objective.h"
@@ -22,6 +23,12 @@ bool objective_find(const char *name, struct objective *objective, struct error 
            FAIL(error, ERROR_INPUT, "only a metric can be maximised; leave out max:");
 }
 
+struct objective objective_recorded(const cJSON *record, struct objective otherwise)
+{
+    const char *name = json_text(record, "objective");
+    return name[0] ? (struct objective){OBJECTIVE_METRIC, name, GOAL_USUAL} : otherwise;
+}
+
 const char *objective_key(struct objective objective)
 {
     return objective.kind == OBJECTIVE_METRIC ? objective.metric : FIGURES[objective.kind].key;
@@ -33,7 +40,7 @@ double objective_value(struct objective objective, const cJSON *record)
     return status_of(record) == STATUS_OK ? json_number(figures, objective_key(objective)) : NAN;
 }
 
-/* Other tuners' files do not say, so there a rate goes by its name. */
+/* Other tuners' files do not say, so there a rate or an efficiency goes by its name. */
 static bool is_maximised(struct objective objective, const cJSON *record)
 {
     const cJSON *names = json_member(record, "maximised"), *name;
@@ -42,7 +49,10 @@ static bool is_maximised(struct objective objective, const cJSON *record)
     cJSON_ArrayForEach (name, names)
         if (text_equal(cJSON_GetStringValue(name), objective.metric))
             return true;
-    return !names && text_ends_with(objective.metric, "/s");
+    const char *divisor = strrchr(objective.metric, '/');
+    return !names &&
+           (divisor ? text_is_among(divisor + 1, "s sec w j")
+                    : strcasestr(objective.metric, "flops") || text_equal(objective.metric, "fitness"));
 }
 
 /* Strategies compare costs by their ratios. A metric of 0 or less keeps its order, below all others. */

@@ -16,6 +16,9 @@ struct objective {
 /* NULL is the time. Any other name, with or without "min:" or "max:", is taken for a metric's. */
 bool objective_find(const char *name, struct objective *objective, struct error *error);
 
+/* The objective that a record was imported with, whose name it borrows; or else `otherwise`. */
+struct objective objective_recorded(const cJSON *record, struct objective otherwise);
+
 /* The member of a record, or of its "metrics", that holds it. */
 const char *objective_key(struct objective objective);
 

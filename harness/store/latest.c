@@ -1,5 +1,7 @@
 #include "harness/store/latest.h"
 
+#include "harness/base/text.h"
+
 #define MEASUREMENT_MATCHES \
     SERIES_MATCHES "AND (:pattern = '' OR pattern = :pattern) AND (:run = '' OR run = :run) "
 #define GROUP "workload, variant, device, backend, shape, pattern"
@@ -44,6 +46,38 @@ cJSON *measurements_elsewhere(struct store *store, const cJSON *record, struct e
         error);
     query_bind_json(query, ":shape", cJSON_Duplicate(json_member(record, "shape"), true));
     return records_collect(store, "suggestion", query, error);
+}
+
+bool measurement_device_like(struct store *store, const cJSON *record, const char *start,
+                             struct device_label *device, struct error *error)
+{
+    static const char sql[] =
+        "SELECT m.device FROM index_series s JOIN measurements m USING (workload, variant, device, shape)"
+        " WHERE s.workload = ?1 AND s.variant = ?2 AND instr(s.device, ?3) = 1"
+        "   AND coalesce(measured_at, '') = ?4 AND params = :params"
+        "   AND coalesce(abs(median_ms / :time - 1) < 1e-12, median_ms IS :time) LIMIT 1";
+    sqlite3_stmt *query = store_prepare(store, sql,
+                                        TEXTS(json_text(record, "workload"), json_text(record, "variant"),
+                                              start, json_text(record, "measured_at")),
+                                        error);
+    query_bind_json(query, ":params", cJSON_Duplicate(json_member(record, "params"), true));
+    if (query) /* SQLite takes NAN as NULL */
+        sqlite3_bind_double(query, sqlite3_bind_parameter_index(query, ":time"),
+                            json_number(record, "median_ms"));
+    bool ok = query != NULL;
+    text_copy(device->text, sizeof device->text,
+              store_next(store, query, &ok, error) ? store_text(query, 0) : "");
+    sqlite3_finalize(query);
+    return ok;
+}
+
+bool measurements_have_device(struct store *store, const char *device, bool *has, struct error *error)
+{
+    int64_t count = 0;
+    bool ok = store_query_integer(store, "SELECT count(*) FROM index_series WHERE device = ?1", TEXTS(device),
+                                  &count, error);
+    *has = count > 0;
+    return ok;
 }
 
 bool records_agree_on(const cJSON *a, const cJSON *b, const char *key)

@@ -18,5 +18,11 @@ cJSON *measurements_latest(struct store *store, const struct filter *filter, str
  * second best, and so on. */
 cJSON *measurements_elsewhere(struct store *store, const cJSON *record, struct error *error);
 
+/* The device, among those whose names start so, that has a measurement with the variant, parameters, time and
+ * date of `record`; or an empty name. */
+bool measurement_device_like(struct store *store, const cJSON *record, const char *start,
+                             struct device_label *device, struct error *error);
+bool measurements_have_device(struct store *store, const char *device, bool *has, struct error *error);
+
 bool records_agree_on(const cJSON *a, const cJSON *b, const char *key);
 bool records_share_group(const cJSON *a, const cJSON *b);

@@ -163,7 +163,7 @@ bool store_import(struct store *store, const char *const *paths, int path_count,
 {
     struct importer importer = {.store = store, .counts = counts};
     *counts = (struct import_counts){0};
-    bool ok = store_execute(store, "PRAGMA cache_size = -262144; BEGIN IMMEDIATE", error);
+    bool ok = store_execute(store, "PRAGMA cache_size = -32768; BEGIN IMMEDIATE", error);
     for (int i = 0; ok && record_kinds[i].name; i++) {
         importer.writers[i] = record_writer_create(store, record_kinds[i].name, error);
         ok = importer.writers[i] != NULL;

@@ -93,3 +93,62 @@ outcomes() {
     [ "$(harness best --format flags 2>/dev/null)" = "-Da=2.0 -Db=1" ]
     harness best --format header | grep -qx '#define a 2.0'
 }
+
+# t4 TIME...: results for n = 1, 2, ..., which name no device.
+t4() {
+    jq -n '{results: $ARGS.positional | to_entries | map({configuration: {n: (.key + 1)}, invalidity: "correct", correctness: 1,
+        times: {runtimes: [.value]}, measurements: [{name: "time", value, unit: "ms"}]})}' --jsonargs "$@"
+}
+
+# cache FILTER: two points, of which the first is faster.
+cache() {
+    jq -n '{device_name: "Card", kernel_name: "k", problem_size: [64], tune_params_keys: ["n"],
+        cache: {"1": {n: 1, time: 1, "GFLOP/s": 3}, "2": {n: 2, time: 2, "GFLOP/s": 9}}} | '"$1"
+}
+
+@test "files of one name that name no device are kept apart, imported together or in turn" {
+    mkdir a100 mi250
+    t4 1.5 2.5 >a100/results.json
+    t4 9.5 7.5 >mi250/results.json
+    harness import a100/results.json mi250/results.json
+    exits 0 "$FAST" best --json
+    holds 'map([.device, .median_ms]) == [["unnamed device of a100/results", 1.5], ["unnamed device of mi250/results", 7.5]]'
+    for folder in a100 mi250 a100 mi250; do "$FAST" import --db turns.db "$folder/results.json" >said; done
+    grep -q 'added: 0' said
+    exits 0 "$FAST" best --db turns.db --json
+    holds 'map(.median_ms) | sort == [1.5, 7.5]'
+}
+
+@test "sizes given as text are worked out, or keep their rows apart" {
+    for size in '4096*2' '65536*2' 'n*4'; do cache ".problem_size = [\"$size\"]" >"$size.json"; done
+    harness import ./*.json
+    exits 0 "$FAST" best --json
+    holds 'map(.shape.size_x) | sort == [8192, 131072, "n*4"]'
+}
+
+@test "a file's objective is followed, and survives an export" {
+    cache '.objective = "GFLOP/s"' | harness import -
+    "$FAST" export --format t4 | jq 'del(.. | .harness?)' | "$FAST" import --db t4.db -
+    for db in log.db t4.db; do
+        exits 0 "$FAST" best --db $db --json
+        holds 'map(.params.n) == [2]'
+    done
+    exits 0 "$FAST" best --objective time --json
+    holds 'map(.params.n) == [1]'
+    "$FAST" export --format kernel-tuner | jq -e '.objective == "GFLOP/s"'
+}
+
+@test "a result whose correctness is 0 is wrong, and numbers in quotes are numbers" {
+    t4 1 '"2.5"' 3 | jq '.results[0].correctness = 0' >t4.json
+    exits 0 harness tune --replay t4.json --json
+    holds 'map([.status, .median_ms]) == [["wrong", null], ["ok", 2.5], ["ok", 3]]'
+    cache '.cache[][("time", "GFLOP/s")] |= tostring' >cache.json
+    exits 0 "$FAST" tune --replay cache.json --json
+    holds '.[1] | .median_ms == 2 and .metrics["GFLOP/s"] == 9'
+}
+
+@test "a string that would open a comment or a quote stays text in a header" {
+    cache '.tune_params_keys = ["a", "b", "n"] | .cache[] += {a: "x /* y", b: "it\u0027s"}' | "$FAST" import -
+    exits 0 harness best --format header
+    [ "$(echo a b n | cc -E -P -include out -x c - | tail -n 1)" = "\"x /* y\" \"it's\" 1" ]
+}

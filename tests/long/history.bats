@@ -81,3 +81,11 @@ alarms() {
     grep -c undefined tables.tex
     pdflatex -halt-on-error -interaction=nonstopmode -no-shell-escape tables.tex
 }
+
+@test "import needs no more memory for more lines" {
+    fill_log 300000 1000 25 10
+    "$FAST" export >log.jsonl
+    [ "$(wc -c <log.jsonl)" -gt 240000000 ]
+    (ulimit -d 100000 && "$FAST" import --db copy.db log.jsonl)
+    [ "$(HARNESS_DB=copy.db rows)" -eq 300000 ]
+}

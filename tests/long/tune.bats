@@ -29,3 +29,18 @@ util.close_cache("cache.json")
 assert len(json.load(open("cache.json"))["cache"]) == 8
 END
 }
+
+@test "a small gzip file that holds 4 GiB is refused before it fills the memory" {
+    head -c 64M /dev/zero | tr '\0' ' ' | gzip >piece.gz
+    for _ in {1..64}; do cat piece.gz; done >large.json.gz
+    ulimit -d 200000
+    refuses 2 'over 200 times its size' "$FAST" import large.json.gz
+}
+
+@test "the probes of a tiny point on the host take memory by the caches in use" {
+    cache_kib=$(cat /sys/devices/system/cpu/cpu*/cache/index3/shared_cpu_list | sort -u | wc -l)
+    cache_kib=$((cache_kib * $(tr -d K </sys/devices/system/cpu/cpu0/cache/index3/size)))
+    ulimit -d $((6 * cache_kib + 300000))
+    OMP_NUM_THREADS=2 exits 0 "$FAST" run --variant cpu --spectra 10 --json
+    holds '.[0].ceilings.memory_gbs > 0'
+}

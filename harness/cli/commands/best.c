@@ -41,7 +41,9 @@ static bool best(const struct invocation *invocation, struct error *error)
         return false;
     struct store *store = store_open(option_text(invocation, "db"), STORE_READ, error);
     cJSON *records = store ? measurements_latest(store, &filter, error) : NULL,
-          *winners = records ? winners_find(records, objective) : NULL;
+          *winners = records
+                         ? winners_find(records, option_is_given(invocation, "objective") ? &objective : NULL)
+                         : NULL;
     if (winners && FORMATS[f].is_for_compilers)
         winners_prefer_usual_pattern(winners);
     bool ok = records && (winners || FAIL_MEMORY(error)) &&
