@@ -99,6 +99,8 @@ bool flags_apply_method(const struct invocation *invocation, cJSON *definition, 
 {
     if (option_is_given(invocation, "cache"))
         json_set(definition, "cache", cJSON_CreateString(option_text(invocation, "cache")));
+    if (option_is_given(invocation, "profile"))
+        json_set(definition, "profile", cJSON_CreateTrue());
     return apply_number(invocation, "samples", definition, "samples", error) &&
            apply_number(invocation, "warm-up", definition, "warm_up", error);
 }

@@ -45,6 +45,7 @@ void flags_name_choice(const struct choice *choice);
     {"samples", "N", "take exactly so many samples of each time, whatever they cost", 0}, \
     {"warm-up", "N", "untimed runs before them (default: for 5 ms)", 0}, \
     {"cache", "warm|cold", "whether kernels find their data in the cache (default: cold)", 0}, \
+    {"profile", NULL, "add hardware counters to each row, through Nsight Compute", 0}, \
     OPTION_TIMEOUT, OPTION_TAG, OPTION_NOTE, {"fresh", NULL, "do not resume an unfinished run", 0}
 /* clang-format on */
 struct run_labels flags_labels(const struct invocation *invocation);

@@ -4,6 +4,7 @@
 #include "harness/base/text.h"
 #include "harness/cli/progress.h"
 #include "harness/cli/tally.h"
+#include "harness/report/counters.h"
 #include "harness/report/metrics.h"
 #include "harness/report/view_formats.h"
 #include "harness/run/leaders.h"
@@ -38,6 +39,7 @@ static void print_measurement(const struct display *display, const char *prefix,
     if (json_member(record, "relative_error"))
         printf("; relative error %.2g", json_number(record, "relative_error"));
     putchar('\n');
+    counters_print_lines(record, stdout);
 }
 
 static bool show(const cJSON *record, bool is_old, void *context, struct error *error)

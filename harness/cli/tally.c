@@ -24,6 +24,9 @@ void tally_add(struct tally *tally, const cJSON *record)
         text_copy(tally->warning, sizeof tally->warning, warning);
         text_printf(stderr, "warning: %s: %s\n", json_text(record, "variant"), warning);
     }
+    const char *missing = json_text(record, "counters_missing");
+    if (missing[0])
+        text_printf(stderr, "warning: no counters for %s: %s\n", point_describe(record).text, missing);
     if (tally->counts[status]++ == 0)
         text_format(tally->first_faults[status], sizeof tally->first_faults[status], "%s: %s",
                     point_describe(record).text, json_text(record, "message"));

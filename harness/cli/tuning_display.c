@@ -6,6 +6,7 @@
 
 #include "harness/base/text.h"
 #include "harness/report/convergence.h"
+#include "harness/report/counters.h"
 #include "harness/report/metrics.h"
 #include "harness/store/latest.h"
 
@@ -75,6 +76,7 @@ static void print_point(const char *prefix, const cJSON *record)
         fputs(name->next ? "" : ")", stdout);
     }
     puts(text_equal(json_text(record, "verification"), "unverified") ? " (unverified)" : "");
+    counters_print_lines(record, stdout);
 }
 
 static void consider(const struct tuning_display *display, struct track *track, const cJSON *record)

@@ -5,6 +5,8 @@
 
 #include "harness/base/clock.h"
 #include "harness/base/text.h"
+#include "harness/device/profiler.h"
+#include "harness/measure/profile.h"
 #include "harness/measure/resources.h"
 #include "harness/store/status.h"
 
@@ -145,6 +147,17 @@ static void end(struct measurement *measurement)
     runner_destroy(measurement->checker);
 }
 
+static bool run_counted(struct measurement *measurement, struct error *error)
+{
+    if (!measurement->protocol->verify(measurement, false, error))
+        return false;
+    profiler_count(true);
+    bool ok = runner_run(measurement->verifier.runner,
+                         (struct run_mode){.restorer = measurement->mode.restorer}, NULL, error);
+    profiler_count(false);
+    return ok;
+}
+
 static cJSON *run(struct bench *bench, struct measurement *measurement)
 {
     struct error fault = {0};
@@ -154,7 +167,8 @@ static cJSON *run(struct bench *bench, struct measurement *measurement)
     bench->listener("verify");
     bool ok = runner_allocate(measurement->verifier.runner, bench->runner, &fault);
     bench->runner = measurement->verifier.runner;
-    ok = ok && measurement->protocol->measure(measurement, &fault);
+    ok = ok &&
+         (request->is_under_profiler ? run_counted : measurement->protocol->measure)(measurement, &fault);
     end(measurement);
     if (ok)
         return measurement->record;
@@ -230,7 +244,14 @@ cJSON *bench_measure(struct bench *bench, const struct request *request, struct 
     if (request->method.cache &&
         request->method.cache != (measurement.is_usually_warm ? CACHE_WARM : CACHE_COLD))
         method_mark_pattern(record, request->point.pattern, request->method);
-    return record;
+    if (!profile_is_due(request, record))
+        return record;
+    drop_runner(bench); /* the profiled process needs the memory */
+    bench->listener("profile");
+    if (profile_add(record, request, error))
+        return record;
+    cJSON_Delete(record);
+    return NULL;
 }
 
 /* Sides on one device share the first one's problem if it fits, as a sweep's leaders do. */

@@ -25,6 +25,10 @@ bool method_read(struct method *method, const cJSON *item, struct error *error)
         method->has_warm_up = true;
         return read_count(item, "warm-up runs", 0, WARM_UP_MAX, &method->warm_up, error);
     }
+    if (text_equal(item->string, "profile")) {
+        method->profiles = cJSON_IsTrue(item);
+        return cJSON_IsBool(item) || FAIL(error, ERROR_INPUT, "\"profile\" must be true or false");
+    }
     for (method->cache = CACHE_WARM; method->cache <= CACHE_COLD; method->cache++)
         if (text_equal(cJSON_GetStringValue(item), CACHE_NAMES[method->cache]))
             return true;
@@ -36,12 +40,13 @@ bool method_from_json(struct method *method, const cJSON *object, struct error *
     *method = (struct method){0};
     return method_read(method, json_member(object, "samples"), error) &&
            method_read(method, json_member(object, "warm_up"), error) &&
-           method_read(method, json_member(object, "cache"), error);
+           method_read(method, json_member(object, "cache"), error) &&
+           method_read(method, json_member(object, "profile"), error);
 }
 
 void method_add(cJSON *record, struct method method)
 {
-    cJSON *object = method.samples || method.has_warm_up || method.cache
+    cJSON *object = method.samples || method.has_warm_up || method.cache || method.profiles
                         ? cJSON_AddObjectToObject(record, "method")
                         : NULL;
     if (method.samples)
@@ -50,6 +55,8 @@ void method_add(cJSON *record, struct method method)
         cJSON_AddNumberToObject(object, "warm_up", method.warm_up);
     if (method.cache)
         cJSON_AddStringToObject(object, "cache", CACHE_NAMES[method.cache]);
+    if (method.profiles)
+        cJSON_AddTrueToObject(object, "profile");
 }
 
 void method_mark_pattern(cJSON *record, const char *pattern, struct method method)

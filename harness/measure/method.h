@@ -12,9 +12,10 @@ struct method {
     bool has_warm_up;
     int warm_up; /* untimed runs before them */
     enum cache_state cache;
+    bool profiles; /* after the timing, hardware counters are read */
 };
 
-/* Reads one member, "samples", "warm_up" or "cache". The item may be NULL. */
+/* Reads one member, "samples", "warm_up", "cache" or "profile". The item may be NULL. */
 bool method_read(struct method *method, const cJSON *item, struct error *error);
 
 /* Reads all those that an object has. */

@@ -29,6 +29,7 @@ cJSON *request_to_json(const struct request *request)
     method_add(object, request->method);
     cJSON_AddNumberToObject(object, "checked_launches", request->checked_launches);
     cJSON_AddBoolToObject(object, "is_build_only", request->is_build_only);
+    cJSON_AddBoolToObject(object, "is_under_profiler", request->is_under_profiler);
     cJSON_AddBoolToObject(object, "measures_energy", request->measures_energy);
     cJSON_AddNumberToObject(object, "rival_ms", request->rival_ms);
     cJSON_AddBoolToObject(object, "races_resident", request->races_resident);
@@ -77,6 +78,7 @@ bool request_from_json(struct request *request, const cJSON *object, struct spec
     device_info_from_json(&request->device, json_member(object, "device"));
     request->sample_seconds = json_number(object, "sample_seconds");
     request->is_build_only = cJSON_IsTrue(json_member(object, "is_build_only"));
+    request->is_under_profiler = cJSON_IsTrue(json_member(object, "is_under_profiler"));
     request->measures_energy = cJSON_IsTrue(json_member(object, "measures_energy"));
     request->rival_ms = json_number(object, "rival_ms");
     request->races_resident = cJSON_IsTrue(json_member(object, "races_resident"));

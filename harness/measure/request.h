@@ -14,7 +14,8 @@ struct request {
     struct method method;
     int checked_launches; /* at least so many are verified */
 
-    bool is_build_only; /* fill the compile cache, and run nothing */
+    bool is_build_only;     /* fill the compile cache, and run nothing */
+    bool is_under_profiler; /* verify, and run once more while it counts */
     bool measures_energy;
 
     /* The best time so far, or 0. Sampling stops early for a point that is clearly slower. */

@@ -105,9 +105,10 @@ static double limit_seconds(const struct worker *worker)
     const char *phase = worker->phase;
     return text_equal(phase, "reference")                                ? INFINITY
            : text_equal(phase, "start") || text_equal(phase, "ceilings") ? fmax(worker->timeout_seconds, 120)
-           : text_equal(phase, "compile")                                ? fmax(worker->timeout_seconds, 60)
-           : text_equal(phase, "energy")                                 ? worker->timeout_seconds + 10
-                                                                         : worker->timeout_seconds;
+           : text_equal(phase, "profile") ? fmax(100 * worker->timeout_seconds, 120)
+           : text_equal(phase, "compile") ? fmax(worker->timeout_seconds, 60)
+           : text_equal(phase, "energy")  ? worker->timeout_seconds + 10
+                                          : worker->timeout_seconds;
 }
 
 static double time_left_ms(const struct worker *worker)

@@ -46,3 +46,6 @@ void worker_stop(struct worker *worker);
 
 /* The worker's side: `harness worker` answers requests until the socket closes. */
 bool worker_serve(struct error *error);
+
+/* `harness worker FILE` carries out the one request in a file. Any outcome but ok is an error. */
+bool worker_serve_file(const char *path, struct error *error);

@@ -6,6 +6,7 @@
 
 #include "harness/base/clock.h"
 #include "harness/measure/worker.h"
+#include "harness/store/status.h"
 
 static const char *latest_phase;
 static double announced_ms;
@@ -75,4 +76,24 @@ bool worker_serve(struct error *error)
     bench_destroy(bench);
     spec_list_release(&specs);
     return ok; /* the socket stays open until the process ends: its closing is the sign of that */
+}
+
+static void keep_quiet(const char *phase)
+{
+    (void)phase;
+}
+
+bool worker_serve_file(const char *path, struct error *error)
+{
+    struct json_file file = {0};
+    struct spec_list specs = {0};
+    struct bench *bench = json_file_load(&file, path, error) ? bench_create(keep_quiet, error) : NULL;
+    cJSON *record = bench ? carry_out(bench, &specs, file.root, error) : NULL;
+    bool ok = record && (status_of(record) == STATUS_OK ||
+                         FAIL(error, ERROR_SYSTEM, "%s", json_text(record, "message")));
+    cJSON_Delete(record);
+    bench_destroy(bench);
+    spec_list_release(&specs);
+    json_file_destroy(&file);
+    return ok;
 }

@@ -4,6 +4,7 @@
 
 #include "harness/base/text.h"
 #include "harness/report/cells.h"
+#include "harness/report/counters.h"
 #include "harness/report/metrics.h"
 #include "harness/store/ratio.h"
 #include "harness/store/records.h"
@@ -59,7 +60,7 @@ bool explain_series(struct store *store, const cJSON *series, cJSON **explanatio
     cJSON_AddBoolToObject(*explanation, "stale",
                           today.text[0] && !text_equal(today.text, json_text(best, "source_hash")));
     cJSON *parameters = cJSON_AddArrayToObject(*explanation, "parameters");
-    ok = values && (parameters || FAIL_MEMORY(error));
+    ok = values && (parameters || FAIL_MEMORY(error)) && counters_explain(store, best, *explanation, error);
     for (const cJSON *value = ok ? values->child : NULL; value;)
         value = add_parameter(value, parameters);
     cJSON_Delete(values);
@@ -133,7 +134,8 @@ static void print_ceilings(const cJSON *ceilings, FILE *stream)
     if (list[0])
         fprintf(stream, "- Ceilings measured in that run: %s.\n", list);
     if (json_member(ceilings, "int8_instruction"))
-        fprintf(stream, "- The int8 ceiling is the rate of %s.\n", json_text(ceilings, "int8_instruction"));
+        text_printf(stream, "- The int8 ceiling is the rate of %s.\n",
+                    json_text(ceilings, "int8_instruction"));
 }
 
 static void cell_value(struct sheet *sheet, const cJSON *value)
@@ -191,5 +193,6 @@ bool explanation_print(const cJSON *explanation, FILE *stream, struct error *err
     if (json_member(explanation, "metrics"))
         fprintf(stream, "- Metrics: %s.\n", metrics_describe(explanation, "").text);
     print_ceilings(json_member(explanation, "ceilings"), stream);
-    return print_parameters(explanation, stream, error);
+    return print_parameters(explanation, stream, error) &&
+           counters_print_explanation(explanation, stream, error);
 }

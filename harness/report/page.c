@@ -39,7 +39,8 @@ static bool has_variant(const char *list, const char *name)
 static bool add_ladder(struct page *page, const struct workload *workload, struct error *error)
 {
     const struct filter *filter = page->filter;
-    struct view_request request = {.device = filter->device[0] ? filter->device : NULL};
+    struct view_request request = {.device = filter->device[0] ? filter->device : NULL,
+                                   .db_path = page->store->path};
     struct error of_another_workload;
     if (!workload_complete_shape(workload, &filter->shape, &request.shape, &of_another_workload))
         return true;
@@ -226,16 +227,19 @@ static bool add_everything(struct page *page, const cJSON *workloads, struct err
     }
     bool ok = true;
     number = 0;
-    cJSON_ArrayForEach (workload, workloads)
+    cJSON_ArrayForEach (workload, workloads) {
+        page->listener.tell(number, cJSON_GetArraySize(workloads), page->listener.context);
         ok = ok && add_workload(page, json_text(workload, "workload"), ++number, error);
+    }
     ok = ok && add_provenance(page, error);
     fprintf(stream, "\n<script>\n%s</script></body></html>\n", embedded_text("harness/report/page.js"));
     return ok;
 }
 
-bool page_write(struct store *store, const struct filter *filter, FILE *stream, struct error *error)
+bool page_write(struct store *store, const struct filter *filter, FILE *stream, struct page_listener listener,
+                struct error *error)
 {
-    struct page page = {.stream = stream, .store = store, .filter = filter};
+    struct page page = {.listener = listener, .stream = stream, .store = store, .filter = filter};
     if (!leftover_make_folder(page.scratch, error))
         return false;
     cJSON *workloads = series_workloads(store, filter, error);

@@ -4,13 +4,21 @@
 #include "harness/report/views.h"
 #include "harness/store/filter.h"
 
-bool page_write(struct store *store, const struct filter *filter, FILE *stream, struct error *error);
+/* Told before each workload's part is made. */
+struct page_listener {
+    void (*tell)(int done, int total, void *context);
+    void *context;
+};
+
+bool page_write(struct store *store, const struct filter *filter, FILE *stream, struct page_listener listener,
+                struct error *error);
 
 /* What its parts share. */
 struct page {
     FILE *stream;
     struct store *store;
     const struct filter *filter;
+    struct page_listener listener;
     char scratch[PATH_MAX]; /* a directory for pictures on their way in */
     bool lacks_figures;     /* gnuplot has failed, and the page says so */
 };

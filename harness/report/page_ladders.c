@@ -80,7 +80,7 @@ static bool add_device_figures(struct page *page, const struct view_request *req
     if (!listing)
         return FAIL_MEMORY(error);
     struct error reason;
-    struct picture_folder folder = {.directory = page->scratch, .listing = listing};
+    struct picture_folder folder = {.directory = page->scratch, .listing = listing, .is_svg_only = true};
     if (!page->lacks_figures && !charts_draw(request, &folder, &reason))
         page_give_up_figures(page, &reason);
     bool ok = fclose(listing) == 0 || FAIL_MEMORY(error);
@@ -90,8 +90,7 @@ static bool add_device_figures(struct page *page, const struct view_request *req
         fputs("<div class=figures>\n", page->stream);
     }
     for (char *rest = paths, *path; (path = strsep(&rest, "\n")) != NULL && path[0];) {
-        if (ok && text_ends_with(path, ".svg"))
-            ok = html_picture(page->stream, path, basename(path), error);
+        ok = ok && html_picture(page->stream, path, basename(path), error);
         unlink(path);
     }
     fputs(folder.file_count ? "</div></details>\n" : "", page->stream);
@@ -189,6 +188,7 @@ bool page_add_ladders(struct page *page, const struct view_request *request, str
     return add_view(page, request, "history", "Steps", error) &&
            add_view(page, request, is_users ? "shapes" : "stages", is_users ? "At each shape" : "Stages",
                     error) &&
+           add_view(page, request, "counters", "Hardware counters", error) &&
            add_view(page, request, "peers", "Against peers", error) && add_devices(page, request, error) &&
            add_figures(page, request, error) && add_steps(page, request, error);
 }

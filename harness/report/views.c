@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "harness/base/text.h"
+#include "harness/report/counters.h"
 
 static const struct view_kind COMMON_VIEWS[] = {
     {.name = "history", .fill = view_history, .has_one_shape = true},
@@ -14,6 +15,7 @@ static const struct view_kind COMMON_VIEWS[] = {
     {.name = "scaling", .fill = view_scaling},
     {.name = "peers", .fill = view_peers},
     {.name = "streams", .fill = view_streams},
+    {.name = "counters", .fill = view_counters, .has_one_shape = true},
 };
 
 static const struct view_kind *view_at(size_t index)

@@ -49,6 +49,7 @@ struct picture_folder {
     const char *directory;
     FILE *listing;
     int file_count;
+    bool is_svg_only; /* otherwise each is drawn as a PNG too */
 };
 
 /* What --view names. A program in apps/ adds its own by defining one; the build finds it there. */

@@ -318,6 +318,7 @@ static const struct {
     {"samples", read_method},
     {"warm_up", read_method},
     {"cache", read_method},
+    {"profile", read_method},
     {"timeout_seconds", read_timeout_seconds},
 };
 

@@ -6,6 +6,7 @@
 #include "harness/base/clock.h"
 #include "harness/base/ranks.h"
 #include "harness/base/text.h"
+#include "harness/device/profiler.h"
 #include "harness/run/builds.h"
 #include "harness/run/warm_start.h"
 #include "harness/store/latest.h"
@@ -277,6 +278,7 @@ cJSON *tuning_run(const struct tuning *tuning, struct error *error)
                               .error = error};
     cJSON *results = cJSON_CreateArray();
     bool ok = (results || FAIL_MEMORY(error)) &&
+              (!tuning->method.profiles || profiler_find(&(struct path){""}, error)) &&
               pool_start(&session.pool, tuning->recorder.variants, tuning->device_id,
                          builds_most_compilers(tuning), error) &&
               (ranks_self().rank == 0 ? lead(&session, results) : pool_serve(&session.pool, error));

@@ -133,6 +133,21 @@ cJSON *series_values(struct store *store, const cJSON *series, const char *sourc
     return ask_of_points(store, series, ON_POINTS(VALUES_OF), "value", source_hash, error);
 }
 
+cJSON *series_profiled(struct store *store, const cJSON *like, const char *variant, const char *source_hash,
+                       struct error *error)
+{
+    static const char sql[] =
+        "SELECT m.* FROM measurements l JOIN index_series s ON s.workload = l.workload AND s.variant = ?2"
+        "    AND s.shape = l.shape AND s.device = l.device AND s.backend = coalesce(l.backend, '')"
+        "  JOIN index_batches b ON b.series = s.id AND b.source_hash = ?3 AND b.pattern = "
+        "coalesce(l.pattern, '')"
+        "  JOIN index_timings t ON t.batch = b.id JOIN measurements m ON m.id = t.measurement"
+        "  WHERE l.uid = ?1 AND instr(m.extra, '\"counters\":[')"
+        "  ORDER BY iif(m.params = l.params, m.measured_at, '') DESC, m.median_ms LIMIT 1";
+    return records_query(store, "measurement", sql, TEXTS(json_text(like, "uid"), variant, source_hash),
+                         error);
+}
+
 cJSON *series_versions(struct store *store, int64_t series, const struct filter *filter, struct error *error)
 {
 #define MATCHING_BATCHES "index_batches b WHERE series = :series AND" BATCH_MATCHES

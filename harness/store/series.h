@@ -30,6 +30,11 @@ bool series_best(struct store *store, const cJSON *series, const char *source_ha
  */
 cJSON *series_values(struct store *store, const cJSON *series, const char *source_hash, struct error *error);
 
+/* An array of at most one measurement with "counters": of that variant and sources, on the device, shape and
+ * pattern of the measurement `like`. It is the latest with the same parameters, or else the fastest. */
+cJSON *series_profiled(struct store *store, const cJSON *like, const char *variant, const char *source_hash,
+                       struct error *error);
+
 /* Each "batch" that matches, by its "version" (of the commit and sources), and then the newest first. */
 cJSON *series_versions(struct store *store, int64_t series, const struct filter *filter, struct error *error);
 

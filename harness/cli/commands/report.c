@@ -1,13 +1,26 @@
 #include "harness/base/output.h"
 #include "harness/cli/flags.h"
+#include "harness/cli/progress.h"
 #include "harness/report/page.h"
+
+static void show_progress(int done, int total, void *context)
+{
+    struct progress *progress = context;
+    progress->done = done;
+    progress->total = total;
+    progress_show(progress);
+}
 
 static bool write_file(struct store *store, const struct filter *filter, const char *path,
                        struct error *error)
 {
     struct output output = {0};
-    bool ok = output_open(&output, path, error) && page_write(store, filter, output.file, error) &&
-              output_commit(&output, error);
+    struct progress progress = progress_start(0);
+    bool ok =
+        output_open(&output, path, error) &&
+        page_write(store, filter, output.file, (struct page_listener){show_progress, &progress}, error) &&
+        output_commit(&output, error);
+    progress_hide(&progress);
     output_discard(&output);
     if (ok && !output.is_standard)
         puts(path);

@@ -29,7 +29,7 @@ const struct command table_command = {
     .summary = "Print the performance history from the log",
     .options = (const struct option[]){{"view", "NAME",
                                         "history (the default), stages, resident, shapes, scaling, peers, "
-                                        "streams, study, kernels or filters",
+                                        "streams, counters, study, kernels or filters",
                                         0},
                                        {"format", "NAME", "markdown (the default), csv, latex or json", 0},
                                        OPTIONS_OF_VIEWS,

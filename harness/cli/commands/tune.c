@@ -100,9 +100,9 @@ static const struct strategy *strategy_of(const struct tuning *tuning)
 static bool search(const struct invocation *invocation, struct tuning tuning, cJSON *definition,
                    struct error *error)
 {
-    static const char *const deciding[] = {"strategy", "budget",  "objective", "warm-start",     "energy",
-                                           "seed",     "timeout", "set",       "sample-seconds", "samples",
-                                           "warm-up",  "cache",   "size_x",    "size_y",         "size_z"};
+    static const char *const deciding[] = {
+        "strategy",       "budget",  "objective", "warm-start", "energy", "seed",   "timeout", "set",
+        "sample-seconds", "samples", "warm-up",   "cache",      "size_x", "size_y", "size_z",  "profile"};
     cJSON *given = cJSON_AddArrayToObject(definition, "search");
     for (size_t d = 0; d < COUNT_OF(deciding); d++)
         for (int i = 0; i < invocation->option_count; i++)

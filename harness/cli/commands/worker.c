@@ -4,11 +4,12 @@
 
 static bool serve(const struct invocation *invocation, struct error *error)
 {
-    (void)invocation;
-    return worker_serve(error);
+    return invocation->operand_count ? worker_serve_file(invocation->operands[0], error)
+                                     : worker_serve(error);
 }
 
 const struct command worker_command = {
     .name = "worker",
+    .max_operands = 1,
     .run = serve,
 };
