@@ -11,6 +11,8 @@ load ../library
 3 13 509 4
 7 3 131 8 layout=channel,input,time
 65 3 257 4 layout=time,channel,input
+33 3 131 4
+40 16 333 4
 130 5 131 8 layout=input,channel,time,pol order=xgpu sum_bits=32
 END
 }
