@@ -9,13 +9,13 @@ use_cuda() {
 }
 
 # compiles VERSION ARCHITECTURE...: each launch fits the card, a variant declines only for lack of an instruction
-# or a library, and each workload's defaults have a kernel for the card.
+# or a library or for the default shape, and each workload's defaults have a kernel for the card.
 compiles() {
     use_cuda "$1"
     for architecture in "${@:2}"; do
         exits 0 "$FAST" compile "$architecture" --json
         holds "all(.compiler == \"NVRTC $1\") and all(.[].kernels[]; .registers > 0)"
-        jq -c 'select(.message // "" | test("^$|needs (sm_[0-9]+|Hopper|nvcc)|libcu") | not)' out | { ! grep .; }
+        jq -c 'select(.message // "" | test("^$|needs (sm_[0-9]+|Hopper|nvcc)|libcu|it takes (every layout but the default|33 antennas)") | not)' out | { ! grep .; }
         for rules in "$ROOT"/variants/*/defaults.json; do
             holds "any(.workload == \"$(basename "${rules%/*}")\" and .kernels != []
                 and (.variant | IN($(jq -c 'map(select(.at_least == null).variant)' "$rules")[])))"

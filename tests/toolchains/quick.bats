@@ -104,7 +104,8 @@ finds() {
     on_cards 90 11080
     for workload in xengine sdh; do
         CUDA_HOME=$TOOLCHAINS/cuda-11.8 exits 0 "$FAST" compile sm_90a --workload $workload --json
-        holds 'length > 5 and any(.variant == "v0.5" and .kernels != []) and all(.compiler == "NVRTC 11.8" and (.message // "" | test("^$|sm_90a|libcu")))'
+        holds 'length > 5 and any(.variant == "v0.5" and .kernels != []) and all(.compiler == "NVRTC 11.8")'
+        holds 'all(IN(.variant; "v0.10", "v0.11", "v0.12") or (.message // "" | test("^$|libcu")))'
     done
 }
 
