@@ -15,7 +15,7 @@ done
 
 {
     jq -r '"is_svg = 1", "heading = \("Monte Carlo estimate with \(.variant) on \(.device)" | @json)", "$rounds << END",
-        (.rounds[] | "\(.elapsed_ms) \(.measured_error) \(.standard_error // "NaN")"), "END"' results/holo-estimate.json
+        (.rounds[] | "\(.elapsed_ms) \(.measured_error) \(.standard_error // "NaN")"), "END"' results/holo/estimate.json
     cat plots/style.gp plots/estimate.gp
 } >"$scratch/estimate.gp"
 gnuplot "$scratch/estimate.gp" >"$scratch/estimate.svg"
