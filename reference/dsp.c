@@ -1,5 +1,6 @@
 #include "reference/dsp.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 #include "harness/base/random.h"
@@ -24,6 +25,11 @@ static void put(void *signal, enum sample_type type, int64_t at, double complex 
 static double argument_of(double complex z)
 {
     return z == 0 ? 0 : carg(z);
+}
+
+static double level_of(double power)
+{
+    return log10(power < FLT_MIN ? FLT_MIN : power);
 }
 
 /* Two float results are the two parts. */
@@ -65,9 +71,9 @@ static double complex operate(const struct block *block, const void *const input
     case OPERATION_from_mag_phase:
         return a * cexp(I * b);
     case OPERATION_logarithm:
-        return creal(k) * log10(creal(a)) + cimag(k);
+        return creal(k) * level_of(creal(a)) + cimag(k);
     case OPERATION_snr:
-        return fabs(creal(k) * log10(creal(a) / creal(b)) + cimag(k));
+        return fabs(creal(k) * level_of(creal(a) / creal(b)) + cimag(k));
     case OPERATION_demodulate:
         return n == 0 ? 0 : k * argument_of(a * conj(get(inputs[0], TYPE_COMPLEX, n - 1)));
     default:

@@ -24,8 +24,14 @@ INLINE float modulus(cf a)
     return sqrtf(a.x * a.x + a.y * a.y);
 }
 
+/* As in GNU Radio, a logarithm is that of the least normal float at least, so that silence has a level. */
+INLINE float floored(float value)
+{
+    return value < 0x1p-126f ? 0x1p-126f : value;
+}
+
 #if defined(__OPENCL_VERSION__) || defined(__CUDACC__)
-#define decades_of log10f
+#define decades_of(value) log10f(floored(value))
 #else
 /* log10f in a form that vectorises: the exponent, and a series for a mantissa between the roots of 1/2 and 2.
  */
@@ -34,15 +40,15 @@ INLINE float decades_of(float value)
     union {
         float number;
         uint32_t bits;
-    } x = {value < 0x1p-100f ? value * 0x1p64f : value};
+    } x = {floored(value)};
     int32_t exponent = (int32_t)(x.bits - 0x3F3504F3) >> 23;
     x.bits -= (uint32_t)exponent << 23;
     float ratio = (x.number - 1) / (x.number + 1), sum = 0;
     UNROLL
     for (int n = 9; n > 0; n -= 2)
         sum = (float)(2 / M_LN10 / n) + sum * (ratio * ratio);
-    float result = (float)(exponent - (value < 0x1p-100f ? 64 : 0)) * (float)(M_LN2 / M_LN10) + ratio * sum;
-    return value == 0 ? -INFINITY : value < 0 ? NAN : value < INFINITY ? result : value;
+    float result = (float)exponent * (float)(M_LN2 / M_LN10) + ratio * sum;
+    return value < INFINITY ? result : value;
 }
 #endif
 

@@ -22,14 +22,15 @@ static void series_are_as_good_as_a_float(void **state)
         float re = (float)(radius * unit.re), im = (float)(radius * unit.im),
               value = powf(10, (float)n / 530 - 3);
         double angle = im == 0 && re < 0 ? M_PI : atan2((double)im, (double)re),
-               decades = log10((double)value);
+               decades = log10((double)fmaxf(value, FLT_MIN));
         assert_true(fabs(angle_of(re, im) - angle) <= fabs(angle) * (FLT_EPSILON / 2 + 1e-9));
         assert_true(fabs(decades_of(value) - decades) <= fabs(decades) * 3 * FLT_EPSILON);
     }
     assert_true(angle_of(-0.0, -0.0) == 0 && angle_of(-0.0, 0.0) == 0);
     assert_true(isnan(angle_of(NAN, 1)) && isnan(angle_of(1, NAN)));
-    assert_true(decades_of(0) == -INFINITY && decades_of(INFINITY) == INFINITY && decades_of(1) == 0);
-    assert_true(isnan(decades_of(-1)) && isnan(decades_of(NAN)));
+    assert_true(fabsf(10 * decades_of(0) + 379.2978f) < 1e-4f && decades_of(INFINITY) == INFINITY &&
+                decades_of(1) == 0);
+    assert_true(decades_of(-1) == decades_of(0) && isnan(decades_of(NAN)));
 }
 
 static void a_source_is_pure_after_ten_billion_samples(void **state)
