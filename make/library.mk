@@ -12,7 +12,7 @@ DATADIR ?= $(PREFIX)/share
 # adds its workloads and variants to LIBRARY_CATALOG, as patterns, and what it links to XENGINE_LDLIBS. The library
 # embeds the sources that its own files and those name, and in turn the ones that they name.
 LIBRARY_CATALOG += harness/workloads/xengine.c variants/xengine/%
-LIBRARY_FOLDERS := $(addprefix harness/,base device space catalog plan workloads store library) kernels reference variants
+LIBRARY_FOLDERS := $(addprefix harness/,base signal device space catalog plan workloads store library) kernels reference variants
 XENGINE_LDLIBS += -fopenmp -pthread -lsqlite3 -lcjson -lcrypto -ldl -lm
 PUBLIC_HEADERS := $(wildcard harness/include/*.h)
 PUBLIC_OBJECTS := $(filter $(BUILD)/objects/harness/library/%,$(OBJECTS))

@@ -68,11 +68,13 @@ static const struct {
     {"uint64", "u64 uint64"},
     {"float32", "f32 float32"},
     {"float64", "f64 float64"},
-    {"complex64", "cf32 fc32 cfile complex64"},
+    {"complex64", "cf32 fc32 cfile complex complex64"},
     {"complex128", "cf64 fc64 complex128"},
-    {"cu8", "cu8"},
-    {"cs8", "cs8 sc8 ci8"},
-    {"cs16", "cs16 sc16 ci16"},
+    {"cu8", "cu8 complex16u"},
+    {"cs8", "cs8 sc8 ci8 c8 complex16s"},
+    {"cu16", "cu16 complex32u"},
+    {"cs16", "cs16 sc16 ci16 c16 complex32s"},
+    {"cs32", "cs32 sc32 ci32"},
 };
 
 static bool matches(const char *head, size_t head_bytes, const char *signature, size_t length)
@@ -114,6 +116,8 @@ struct declared declared_by(const char *path, const void *head, size_t head_byte
     const char *ending = file_ending(path);
     if (text_is_among(ending, "sigmf-data sigmf-meta"))
         return (struct declared){.kind = DECLARED_SIGMF, .name = "a SigMF recording"};
+    if (text_is_among(ending, "wav w64 rf64 flac ogg opus mp3 aif aiff"))
+        return (struct declared){.kind = DECLARED_SOUND, .name = "named as a sound file"};
     if (text_is_among(ending, "txt csv tsv json") && is_text(head, head_bytes))
         return (struct declared){.kind = DECLARED_TEXT, .name = "text"};
     for (size_t i = 0; i < COUNT_OF(RAW_ENDINGS); i++)

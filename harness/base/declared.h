@@ -20,7 +20,7 @@ struct declared {
     } kind;
     const char *name;   /* to follow "it is": "a WAV file" */
     const char *advice; /* how to get at what it holds, or NULL */
-    const char *type; /* of DECLARED_RAW: NumPy's name ("float32", "complex64"), or "cu8", "cs8" or "cs16" */
+    const char *type;   /* of DECLARED_RAW: NumPy's name ("float32", "complex64"), or one like "cu8" */
 };
 
 /* `head` may be shorter than DECLARED_HEAD_BYTES, or empty. */
