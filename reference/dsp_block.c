@@ -35,7 +35,9 @@ static float read_float(struct reading *reading, const char *key, double fallbac
 
 static bool read_is_float(struct reading *reading)
 {
-    return words_choice(&reading->words, "type", 0, ONE_OF("complex", "float"));
+    int type = words_choice(&reading->words, "type", -1, ONE_OF("complex", "float"));
+    reading->block->is_type_open = type < 0;
+    return type == 1;
 }
 
 static void set_operation(struct block *block, int operation)
@@ -69,6 +71,7 @@ static void read_constant(struct reading *reading)
     cf *k = &reading->block->constants.k;
     k->x = read_float(reading, "re", NAN);
     k->y = read_float(reading, "im", 0);
+    reading->block->is_type_open &= k->y == 0;
     if (reading->block->input_type == TYPE_FLOAT && k->y != 0)
         words_refuse(&reading->words, "a float has no imaginary part; leave im out or use type=complex");
 }
@@ -100,7 +103,8 @@ static void read_source(struct reading *reading)
     block->constants.k.x = read_float(reading, "amplitude", 1);
     block->length = words_integer(words, "n", ENDLESS, 0, INDEX_MAX);
     uint64_t start = (uint64_t)words_integer(words, "start", 0, 0, INDEX_MAX);
-    block->constants.first_phase = start * block->constants.phase_step - ((uint64_t)is_sine << 62);
+    block->waveform_phase = -((uint64_t)is_sine << 62);
+    block->constants.first_phase = start * block->constants.phase_step + block->waveform_phase;
 }
 
 static void read_fft(struct reading *reading)
@@ -109,7 +113,7 @@ static void read_fft(struct reading *reading)
     block->is_reverse = reading->detail;
     block->frame = words_integer(&reading->words, "size", NAN, 2, FRAME_MAX);
     block->window = taps_read_window(&reading->words, NO_WINDOW);
-    block->is_shifted = words_choice(&reading->words, "shift", 0, ONE_OF("0", "1"));
+    block->is_shifted = words_choice(&reading->words, "shift", 0, ONE_OF("0", "1", "false", "true")) % 2;
 }
 
 static void read_costas(struct reading *reading)
@@ -133,22 +137,20 @@ static void read_filter(struct reading *reading)
     struct words *words = &reading->words;
     struct block *block = reading->block;
     block->input_type = read_is_float(reading) ? TYPE_FLOAT : TYPE_COMPLEX;
-    block->has_complex_taps = words_choice(words, "taps", 0, ONE_OF("float", "complex"));
-    block->output_type = block->has_complex_taps ? TYPE_COMPLEX : block->input_type;
+    enum taps_kind kind = words_choice(words, "taps", TAPS_UNSAID, ONE_OF("float", "complex"));
     block->decimation = words_integer(words, "decimation", 1, 1, TAPS_MAX);
     const char *path = read_path(reading), *values = words_text(words, "values");
     int design =
         words_choice(words, "design", -1, ONE_OF("low_pass", "high_pass", "band_pass", "band_reject", "rrc"));
     if ((path != NULL) + (values != NULL) + (design >= 0) != 1)
         words_refuse(words, "give the taps in one way: a second input, file=, values= or design=");
-    else if (design >= 0 && block->has_complex_taps)
+    else if (design >= 0 && kind == TAPS_COMPLEX)
         words_refuse(words, "designed taps are real; use taps=float");
     else if (design >= 0)
         taps_design(block, words, design);
-    else if (path)
-        taps_load(block, words, path);
     else
-        taps_parse(block, words, values);
+        taps_take(block, words, kind, path, values);
+    block->output_type = block->has_complex_taps ? TYPE_COMPLEX : block->input_type;
 }
 
 static void read_kernel(struct reading *reading)
@@ -156,7 +158,9 @@ static void read_kernel(struct reading *reading)
     struct words *words = &reading->words;
     struct block *block = reading->block;
     const char *path = read_path(reading), *entry = words_text(words, "name");
-    block->input_type = TYPE_FLOAT + words_choice(words, "type", 1, ONE_OF("float", "complex", "int"));
+    int type = words_choice(words, "type", -1, ONE_OF("float", "complex", "int"));
+    block->is_type_open = type < 0;
+    block->input_type = type < 0 ? TYPE_COMPLEX : TYPE_FLOAT + type;
     block->output_type = block->input_type;
     block->input_count = (int)words_integer(words, "inputs", 1, 1, 2);
     if (!path || !entry)
@@ -273,6 +277,19 @@ void block_destroy(struct block *block)
     free(block->source);
     free(block->entry);
     free(block);
+}
+
+void block_take_floats(struct block *block)
+{
+    if (!block->is_type_open || block->family == FAMILY_KERNEL)
+        return;
+    block->is_type_open = false;
+    if (block->family == FAMILY_ELEMENTWISE) {
+        set_operation(block, (int)block->operation + 1);
+    } else {
+        block->input_type = TYPE_FLOAT;
+        block->output_type = block->has_complex_taps ? TYPE_COMPLEX : TYPE_FLOAT;
+    }
 }
 
 int64_t sample_bytes(enum sample_type type)

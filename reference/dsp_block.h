@@ -27,11 +27,13 @@ struct block {
     enum family family;
     int input_count, output_count;
     enum sample_type input_type, output_type;
+    bool is_type_open; /* it takes either type, and none was given */
     bool uses_trigonometry;
     int64_t length; /* of a source; else ENDLESS */
 
     enum operation operation;
     struct constants constants;
+    uint64_t waveform_phase; /* the part of a source's phase that makes a sine of its cosine */
 
     int64_t frame; /* the size of an FFT, or the streams of a Costas block; else 1 */
     struct window window;
@@ -45,12 +47,16 @@ struct block {
     double loop_bandwidth;
 
     char *source, *entry; /* of a user's kernel */
+    char warning[512];    /* about its taps */
 };
 
 /* Reads KEY=VALUE words. A relative `file` is sought in `directory`, which may be NULL. */
 struct block *block_create(const char *name, const char *const *words, int word_count, const char *directory,
                            struct error *error);
 void block_destroy(struct block *block);
+
+/* Makes a block whose type is open take floats. */
+void block_take_floats(struct block *block);
 
 /* The name of each kind of block in turn, and then NULL. */
 const char *block_kind_name(size_t index);

@@ -2,9 +2,8 @@
 
 #include <float.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "harness/base/files.h"
+#include "harness/base/text.h"
 
 struct window taps_read_window(struct words *words, enum window_kind fallback)
 {
@@ -14,22 +13,22 @@ struct window taps_read_window(struct words *words, enum window_kind fallback)
     return (struct window){kind, words_number(words, "beta", 6.76, 0, 100)};
 }
 
-/* Takes floats, or pairs of them if the taps are complex. */
-static void set_taps(struct block *block, struct words *words, const float *values, size_t size_bytes)
+static bool make_room(struct block *block, struct words *words, int64_t count)
 {
-    size_t parts = block->has_complex_taps ? 2 : 1, count = size_bytes / (parts * sizeof(float));
-    if (size_bytes % (parts * sizeof(float)) != 0)
-        words_refuse(words, "the taps end in a partial sample; check taps=float or taps=complex");
     if (count == 0 || count > TAPS_MAX)
-        words_refuse(words, "there are %zu taps; give from 1 to %d", count, TAPS_MAX);
-    if (words->failure.kind != ERROR_NONE || !(block->taps = allocate(count, sizeof(cf), &words->failure)))
-        return;
-    block->tap_count = (int64_t)count;
-    for (size_t n = 0; n < count; n++) {
-        block->taps[n] = pair(values[n * parts], parts == 2 ? values[n * parts + 1] : 0);
-        if (!isfinite(block->taps[n].x) || !isfinite(block->taps[n].y))
-            words_refuse(words, "tap %zu is not finite; check the taps or their design", n);
-    }
+        words_refuse(words, "there are %s taps; give from 1 to %d", count ? "too many" : "0", TAPS_MAX);
+    block->tap_count = count;
+    return words->failure.kind == ERROR_NONE &&
+           (block->taps = allocate((size_t)count, sizeof(cf), &words->failure));
+}
+
+static void set_tap(struct block *block, struct words *words, int64_t n, float re, float im)
+{
+    block->taps[n] = pair(re, im);
+    if (!isfinite(re) || !isfinite(im))
+        words_refuse(words, "tap %d is not finite; check the taps or their design", (int)n);
+    if (im != 0 && !block->has_complex_taps)
+        words_refuse(words, "tap %d is complex; leave taps=float out", (int)n);
 }
 
 static double read_edge(struct words *words, const char *key, double sample_rate)
@@ -66,44 +65,27 @@ void taps_design(struct block *block, struct words *words, enum design_kind kind
     }
     if (words->failure.kind != ERROR_NONE)
         return;
-    size_t count = (size_t)length | 1;
-    double *exact = allocate(count, sizeof *exact, &words->failure);
-    float *values = allocate(count, sizeof *values, &words->failure);
-    if (exact && values) {
-        design_taps(&design, (int64_t)count, exact);
-        for (size_t n = 0; n < count; n++)
-            values[n] = (float)exact[n];
-        set_taps(block, words, values, count * sizeof *values);
+    int64_t count = (int64_t)length | 1;
+    double *exact = allocate((size_t)count, sizeof *exact, &words->failure);
+    if (exact && make_room(block, words, count)) {
+        design_taps(&design, count, exact);
+        for (int64_t n = 0; n < count; n++)
+            set_tap(block, words, n, (float)exact[n], 0);
     }
     free(exact);
-    free(values);
 }
 
-void taps_parse(struct block *block, struct words *words, const char *list)
+void taps_take(struct block *block, struct words *words, enum taps_kind kind, const char *path,
+               const char *list)
 {
-    float *values = allocate(strlen(list) / 2 + 1, sizeof *values, &words->failure);
-    size_t count = 0;
-    for (const char *at = list; values && *at;) {
-        char *end;
-        values[count++] = strtof(at, &end);
-        if (end == at || (*end && *end != ',')) {
-            words_refuse(words, "values has \"%.20s\"; give numbers separated by commas", at);
-            break;
-        }
-        at = end + (*end == ',');
-    }
-    if (values)
-        set_taps(block, words, values, count * sizeof *values);
-    free(values);
-}
-
-void taps_load(struct block *block, struct words *words, const char *path)
-{
-    size_t size_bytes = 0;
-    void *values = words->failure.kind == ERROR_NONE
-                       ? file_read(path, TAPS_MAX * sizeof(cf), &size_bytes, &words->failure)
-                       : NULL;
-    if (values)
-        set_taps(block, words, values, size_bytes);
-    free(values);
+    struct taps taps = {0};
+    bool ok = words->failure.kind == ERROR_NONE &&
+              (path ? taps_read_file(&taps, path, kind, TAPS_MAX, &words->failure)
+                    : taps_read_text(&taps, list, kind, &words->failure)) &&
+              make_room(block, words, taps.count);
+    block->has_complex_taps = kind == TAPS_UNSAID ? taps.is_complex : kind == TAPS_COMPLEX;
+    for (int64_t n = 0; ok && n < taps.count; n++)
+        set_tap(block, words, n, taps.values[n][0], taps.values[n][1]);
+    text_copy(block->warning, sizeof block->warning, taps.warning);
+    free(taps.values);
 }

@@ -5,6 +5,7 @@
 
 #include "harness/base/text.h"
 #include "harness/device/backend.h"
+#include "harness/device/opencl_arguments.h"
 #include "harness/device/opencl_driver.h"
 
 struct state {
@@ -151,6 +152,29 @@ static void opencl_resources(struct device *device, struct kernel *kernel, struc
     if (opencl.clGetKernelWorkGroupInfo(kernel->function, state->id, CL_KERNEL_LOCAL_MEM_SIZE,
                                         sizeof size_bytes, &size_bytes, NULL) == CL_SUCCESS)
         resources->shared_bytes = (int64_t)size_bytes;
+}
+
+int opencl_arguments(const struct kernel *kernel, struct opencl_argument arguments[], int most)
+{
+    cl_uint count = 0;
+    opencl.clGetKernelInfo(kernel->function, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
+    for (cl_uint i = 0; i < count && (int)i < most; i++) {
+        struct opencl_argument *argument = &arguments[i];
+        cl_kernel_arg_address_qualifier space = 0;
+        cl_kernel_arg_type_qualifier qualifier = 0;
+        *argument = (struct opencl_argument){0};
+        opencl.clGetKernelArgInfo(kernel->function, i, CL_KERNEL_ARG_TYPE_NAME, sizeof argument->type - 1,
+                                  argument->type, NULL);
+        opencl.clGetKernelArgInfo(kernel->function, i, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space,
+                                  NULL);
+        opencl.clGetKernelArgInfo(kernel->function, i, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifier,
+                                  &qualifier, NULL);
+        argument->is_buffer = strchr(argument->type, '*') && (space == CL_KERNEL_ARG_ADDRESS_GLOBAL ||
+                                                              space == CL_KERNEL_ARG_ADDRESS_CONSTANT);
+        argument->is_read_only =
+            space == CL_KERNEL_ARG_ADDRESS_CONSTANT || (qualifier & CL_KERNEL_ARG_TYPE_CONST);
+    }
+    return (int)count;
 }
 
 static void opencl_free_kernel(struct device *device, struct kernel *kernel)

@@ -150,7 +150,11 @@ typedef struct xengine_block xengine_block;
 enum { XENGINE_NO_PORT = 0, XENGINE_FLOAT = 1, XENGINE_COMPLEX = 2, XENGINE_INT = 3, XENGINE_BYTE = 4 };
 
 /* `name` is a block of `harness dsp`, or a chain's file, which ends in ".json". `params` is NULL, or texts
- * "KEY=VALUE" ended by NULL. `device` is as for xengine_create. On failure *block is NULL. */
+ * "KEY=VALUE" ended by NULL. `device` is as for xengine_create. On failure *block is NULL.
+ *
+ * Two more keys suit a flowgraph, also with a chain's file. threads=N is the most host threads that it uses.
+ * With prompt=1, an FFT filter of up to 4,096 taps holds nothing back, and a longer one what GNU Radio's
+ * does; its rounding then depends on how the stream is cut. */
 int xengine_block_create(xengine_block **block, const char *name, const char *const *params,
                          const char *device);
 
@@ -172,6 +176,20 @@ int xengine_block_process(xengine_block *block, const void *const *inputs, int64
 
 /* Ends the stream, writes what was held back, and begins a new stream. A partial frame is an error. */
 int xengine_block_finish(xengine_block *block, void *const *outputs, int64_t room, int64_t *written);
+
+/* Gives a block all its parameters anew, between two calls. The stream goes on: a source and a Costas loop
+ * keep their phase, and a filter its past samples. Types, decimation, size, streams and n cannot change, nor
+ * can a chain or a kernel. The slack may grow. */
+int xengine_block_set(xengine_block *block, const char *const *params);
+
+/* Sets the phase of each Costas loop, for the next sample that reaches it. Other blocks ignore it. */
+int xengine_block_set_phase(xengine_block *block, double radians);
+
+/* The sample of an output that stands for sample `index` of an input, for a tag; or -1 if none does. */
+int64_t xengine_block_locate(const xengine_block *block, int input, int output, int64_t index);
+
+/* The samples that its sources have yet to make; INT64_MAX if one has no n. */
+int64_t xengine_block_remaining(const xengine_block *block);
 
 /* Host memory that the device copies at the link's full speed. It lasts as long as the handle. */
 int xengine_block_allocate(xengine_block *block, int64_t size_bytes, void **memory);

@@ -6,9 +6,13 @@
 #include "harness/include/xengine.h"
 #include "harness/library/calls.h"
 #include "harness/library/chain_file.h"
+#include "reference/dsp_words.h"
+
+enum { THREADS_MAX = 1024 };
 
 struct xengine_block {
     struct chain *chain;
+    bool is_from_file;
     size_t memory_count;
     struct host_memory *memories;
     struct error failure;
@@ -19,26 +23,80 @@ _Static_assert((int)XENGINE_FLOAT == TYPE_FLOAT && (int)XENGINE_COMPLEX == TYPE_
                    (int)XENGINE_INT == TYPE_INT && (int)XENGINE_BYTE == TYPE_BYTE,
                "the public types are the chain's");
 
-static bool fill(struct chain *chain, const char *name, const char *const *params, const char *device)
+/* A handle's words: its own, and its block's. */
+struct request {
+    const char *name, *device;
+    const char *words[WORDS_MAX];
+    int count;
+    struct stage_settings settings;
+};
+
+static bool read_request(struct request *request, const char *const *params)
 {
-    int count = 0;
-    while (params && params[count])
-        count++;
-    if (chain_is_file(name))
-        return chain_load(chain, name, params, count, device, &latest);
-    struct block *block = block_create(name, params, count, NULL, &latest);
-    return block && chain_add_series(chain, &block, 1, device, &latest);
+    struct words words = {.items = params};
+    if (!params)
+        return true;
+    while (params[words.count] && words.count <= WORDS_MAX)
+        words.count++;
+    if (words.count > WORDS_MAX)
+        return FAIL(&latest, ERROR_INPUT, "there are over %d parameters; give each once", WORDS_MAX);
+    request->settings.threads = (int)words_integer(&words, "threads", 0, 0, THREADS_MAX);
+    request->settings.is_prompt = words_choice(&words, "prompt", 0, ONE_OF("0", "1"));
+    for (int i = 0; i < words.count; i++)
+        if (!words.is_read[i])
+            request->words[request->count++] = params[i];
+    if (words.failure.kind != ERROR_NONE)
+        latest = words.failure;
+    return words.failure.kind == ERROR_NONE;
 }
 
-static bool start(xengine_block *block, const char *name, const char *const *params, const char *device)
+static bool start(xengine_block *block, const struct request *request)
 {
-    if (!(block->chain = chain_create(NULL, &latest)))
+    struct chain *chain = block->chain = chain_create(NULL, &latest);
+    if (!chain)
         return false;
-    block->chain->allows_endless = true;
-    if (!fill(block->chain, name, params, device) || !chain_start(block->chain, CHAIN_PIECE_DEFAULT, &latest))
+    chain->allows_endless = true;
+    chain->settings = request->settings;
+    block->is_from_file = chain_is_file(request->name);
+    struct block *lone = block->is_from_file
+                             ? NULL
+                             : block_create(request->name, request->words, request->count, NULL, &latest);
+    bool ok = block->is_from_file
+                  ? chain_load(chain, request->name, request->words, request->count, request->device, &latest)
+                  : lone && chain_add_series(chain, &lone, 1, request->device, &latest);
+    if (!ok || !chain_start(chain, CHAIN_PIECE_DEFAULT, &latest))
         return false;
-    chain_describe(block->chain, block->description, sizeof block->description);
+    chain_describe(chain, block->description, sizeof block->description);
     return true;
+}
+
+static bool change(xengine_block *block, const struct request *request)
+{
+    if (block->is_from_file)
+        return FAIL(&latest, ERROR_INPUT, "a chain's parameters cannot change; use its blocks one by one");
+    struct block *made =
+        block_create(block->chain->blocks[0]->name, request->words, request->count, NULL, &latest);
+    if (!made || chain_change(block->chain, made, &latest))
+        return made != NULL;
+    if (latest.kind != ERROR_INPUT)
+        block->failure = latest;
+    return false;
+}
+
+/* Reads the words and acts on them, one handle at a time. A number has a point in any program's locale. */
+static bool configure(xengine_block *block, struct request request, const char *const *params,
+                      bool (*act)(xengine_block *block, const struct request *request))
+{
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain)
+        return FAIL_MEMORY(&latest);
+    locale_t callers = uselocale(plain);
+    pthread_mutex_lock(&creation);
+    bool ok = read_request(&request, params) && act(block, &request);
+    pthread_mutex_unlock(&creation);
+    uselocale(callers);
+    freelocale(plain);
+    return ok;
 }
 
 int xengine_block_create(xengine_block **block, const char *name, const char *const *params,
@@ -48,16 +106,9 @@ int xengine_block_create(xengine_block **block, const char *name, const char *co
         *block = NULL;
     if (!block || !name)
         return status_of_call(FAIL(&latest, ERROR_INPUT, "the handle's address or the block's name is NULL"));
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0); /* a number has a point in any program */
-    if (!plain)
-        return status_of_call(FAIL_MEMORY(&latest));
-    locale_t callers = uselocale(plain);
     xengine_block *made = allocate(1, sizeof *made, &latest);
-    pthread_mutex_lock(&creation);
-    bool ok = made && start(made, name, params, device ? device : "auto");
-    pthread_mutex_unlock(&creation);
-    uselocale(callers);
-    freelocale(plain);
+    bool ok = made && configure(made, (struct request){.name = name, .device = device ? device : "auto"},
+                                params, start);
     if (ok)
         *block = made;
     else
@@ -110,6 +161,36 @@ static bool is_usable(const xengine_block *block)
     if (block && block->failure.kind != ERROR_NONE)
         latest = block->failure;
     return block ? block->failure.kind == ERROR_NONE : FAIL(&latest, ERROR_INPUT, "the handle is NULL");
+}
+
+int xengine_block_set(xengine_block *block, const char *const *params)
+{
+    return status_of_call(is_usable(block) && configure(block, (struct request){0}, params, change));
+}
+
+int xengine_block_set_phase(xengine_block *block, double radians)
+{
+    return status_of_call(
+        is_usable(block) &&
+        (isfinite(radians) || FAIL(&latest, ERROR_INPUT, "the phase is not finite; give radians")) &&
+        chain_set_phase(block->chain, radians, &latest));
+}
+
+int64_t xengine_block_locate(const xengine_block *block, int input, int output, int64_t index)
+{
+    bool is_sound = xengine_block_input_type(block, input) && xengine_block_output_type(block, output) &&
+                    index >= 0 && index <= INT64_MAX / 2;
+    return is_sound ? chain_locate(block->chain, input, output, index) : -1;
+}
+
+int64_t xengine_block_remaining(const xengine_block *block)
+{
+    for (int i = 0; block && i < block->chain->link_count; i++) {
+        const struct link *link = block->chain->links[i];
+        if (link->stage.input_count == 0 && link->length == ENDLESS && link->pace == NO_WIRE)
+            return INT64_MAX;
+    }
+    return block ? chain_remaining(block->chain) : 0;
 }
 
 int xengine_block_allocate(xengine_block *block, int64_t size_bytes, void **memory)

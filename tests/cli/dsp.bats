@@ -1,6 +1,7 @@
 # The dsp command, chains and the study, on the host. tests/device/dsp.bats has the kernels.
 load ../common
 load ../dsp
+load ../library
 
 export OMP_NUM_THREADS=1
 
@@ -97,6 +98,10 @@ END
 @test "one Costas loop chooses the host, and blocks can be timed" {
     exits 0 harness dsp costas loop_bw=0.05 --time --buffer 512 --json
     holds '.[0] | .stages == "costas on cpu" and .kernel_ms > 0 and .rate > 0'
+}
+
+@test "blocks take new parameters and phases as they run, and end a stream promptly" {
+    python "$ROOT/tests/python/test_blocks.py"
 }
 
 @test "the C example runs, and the manual shows it as it is" {

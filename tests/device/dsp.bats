@@ -1,6 +1,7 @@
 # The signal-processing kernels, and streams through a device.
 load ../common
 load ../dsp
+load ../library
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
@@ -62,4 +63,20 @@ dsp() {
     exits 2 dsp kernel file=broken.cl name=f --in x --out y
     grep -q 'does not compile.*unheard_of' err
     [ ! -e y ]
+}
+
+# Beside CUDA it takes NVIDIA's OpenCL, whose compiler names the types in its own way.
+@test "a user's kernel gives the block its argument types, or is held to those that are given" {
+    [[ $TEST_DEVICE == opencl* ]] ||
+        TEST_DEVICE=$("$FAST" devices | awk '$2 ~ /^opencl:/ && /NVIDIA/ { print $2; exit }')
+    [ -n "$TEST_DEVICE" ] || skip "there is no OpenCL driver for the GPU"
+    write_kernels
+    gives '2 4 6 8' kernel name=twice
+    gives '5 25' kernel name=power
+    refuses 2 'holds complex samples, not float' kernel name=twice_pairs type=float
+}
+
+@test "blocks take new parameters and phases as they run, and end a stream promptly" {
+    [[ $TEST_DEVICE != opencl:0 ]] || skip "PoCL compiles slowly, so tests/long has it"
+    python "$ROOT/tests/python/test_blocks.py"
 }

@@ -31,18 +31,21 @@ struct chain *chain_create(struct device *borrowed, struct error *error)
     return chain;
 }
 
+void chain_free_link(struct link *link)
+{
+    for (int port = 0; port < link->stage.input_count; port++)
+        for (int slot = 0; slot < CHAIN_SLOTS; slot++)
+            device_free(link->site->device, &link->inlets[port].held[slot]);
+    stage_release(&link->stage);
+    free(link);
+}
+
 void chain_destroy(struct chain *chain)
 {
     if (!chain)
         return;
-    for (int i = 0; i < chain->link_count; i++) {
-        struct link *link = chain->links[i];
-        for (int port = 0; port < link->stage.input_count; port++)
-            for (int slot = 0; slot < CHAIN_SLOTS; slot++)
-                device_free(link->site->device, &link->inlets[port].held[slot]);
-        stage_release(&link->stage);
-        free(link);
-    }
+    for (int i = 0; i < chain->link_count; i++)
+        chain_free_link(chain->links[i]);
     for (int i = 0; i < chain->wire_count; i++) {
         for (int slot = 0; slot < CHAIN_SLOTS; slot++)
             device_free(chain->wires[i].site->device, &chain->wires[i].slots[slot]);
@@ -127,8 +130,7 @@ int chain_add_block(struct chain *chain, struct block *block, const char *device
                     struct error *error)
 {
     chain->blocks[chain->block_count++] = block;
-    struct site *site =
-        check_wires(chain, block, inputs, error) ? choose_site(chain, block, device_id, error) : NULL;
+    struct site *site = choose_site(chain, block, device_id, error);
     if (!site)
         return NO_WIRE;
     struct link *link = chain->link_count ? chain->links[chain->link_count - 1] : NULL;
@@ -141,6 +143,11 @@ int chain_add_block(struct chain *chain, struct block *block, const char *device
         link->length = block->length;
     }
     struct stage *stage = &link->stage;
+    if ((block->family == FAMILY_KERNEL && !user_kernel_open(stage, block, site->device, error)) ||
+        !check_wires(chain, block, inputs, error))
+        return NO_WIRE;
+    if (block->warning[0])
+        text_copy(chain->warning, sizeof chain->warning, block->warning);
     int first = chain->wire_count;
     stage->nodes[stage->node_count++] = (struct node){block, {inputs[0], inputs[1]}, {first, first + 1}};
     for (int i = 0; i < 2; i++)
@@ -167,6 +174,8 @@ static bool describe_link(struct chain *chain, struct link *link, struct error *
     struct stage *stage = &link->stage;
     stage->info = *device_describe(link->site->device);
     stage->settings = chain->settings;
+    if (chain->settings.threads > 0 && stage_is_host(stage))
+        stage->info.compute_units = chain->settings.threads;
     for (int wire = 0; wire < chain->wire_count; wire++)
         if (makes(stage, wire) &&
             (is_wanted(chain, wire) || stage->nodes[0].block->family != FAMILY_ELEMENTWISE))

@@ -53,7 +53,7 @@ struct chain {
     struct stage_settings settings;
     int64_t piece_samples;
     int64_t slack; /* a push may give this many samples more than it takes */
-    char warning[256];
+    char warning[512];
 
     bool is_timed;
     double kernel_ms; /* of the latest push, if it is timed */
@@ -62,6 +62,7 @@ struct chain {
 /* Blocks that name the device `borrowed` use it, and open none of their own. It may be NULL. */
 struct chain *chain_create(struct device *borrowed, struct error *error);
 void chain_destroy(struct chain *chain);
+void chain_free_link(struct link *link);
 
 /* Fills an empty chain with blocks that each feed the next. It takes them, also when it fails. */
 bool chain_add_series(struct chain *chain, struct block *const blocks[], int count, const char *device_id,
@@ -84,6 +85,17 @@ bool chain_push(struct chain *chain, const void *const inputs[], int64_t count, 
 
 /* Begins a new stream. */
 void chain_rewind(struct chain *chain);
+
+/* Puts a block with other parameters in place of a started chain's only one, and goes on with the stream. It
+ * takes the block. After ERROR_INPUT the chain is as it was. */
+bool chain_change(struct chain *chain, struct block *block, struct error *error);
+
+/* Sets the phase of each Costas block, for the next sample that reaches it. */
+bool chain_set_phase(struct chain *chain, double radians, struct error *error);
+
+/* The sample of an output that stands for one of an input, rounded at each decimation as GNU Radio does for a
+ * tag; or -1 if that input does not lead to that output. */
+int64_t chain_locate(const struct chain *chain, int input, int output, int64_t index);
 
 /* The device whose pinned memory suits its inputs and outputs. */
 struct device *chain_main_device(const struct chain *chain);

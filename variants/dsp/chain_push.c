@@ -161,7 +161,7 @@ static bool run_link(struct chain *chain, struct link *link, struct piece *piece
     struct work work = {.stream = piece->slot, .lead = link->lead, .position = link->position};
     if (!count_work(chain, link, piece->count, piece->is_last, &work.count, error))
         return false;
-    int64_t next_lead = min_i64(stage->history, link->position + work.count);
+    int64_t next_lead = min_i64(stage->history, link->lead + work.count);
     for (int i = 0; i < stage->input_count; i++) {
         struct wire *wire = &chain->wires[stage->inputs[i].wire];
         struct inlet *inlet = &link->inlets[i];
@@ -292,6 +292,7 @@ void chain_rewind(struct chain *chain)
     for (int i = 0; i < chain->link_count; i++) {
         struct link *link = chain->links[i];
         link->position = link->lead = 0;
+        link->stage.is_primed = false;
         for (int port = 0; port < link->stage.input_count; port++)
             link->inlets[port].spent = link->inlets[port].waiting = 0;
     }

@@ -18,6 +18,13 @@ VECTORISED static void step_streams(const struct block *block, struct loop_gains
     }
 }
 
+static bool starts_afresh(struct stage *stage, int64_t position)
+{
+    bool was_primed = stage->is_primed;
+    stage->is_primed = false;
+    return position == 0 && !was_primed;
+}
+
 static bool run_on_host(struct stage *stage, const struct work *work, struct error *error)
 {
     (void)error;
@@ -26,7 +33,7 @@ static bool run_on_host(struct stage *stage, const struct work *work, struct err
     struct loop_gains gains = loop_gains_of(block->loop_bandwidth);
     const cf *in = work->inputs[0]->inner;
     cf *out = work->outputs[0]->inner;
-    if (work->position == 0)
+    if (starts_afresh(stage, work->position))
         memset(loops, 0, (size_t)stage->tables[LOOPS].size_bytes);
 #pragma omp parallel for num_threads(stage_threads(stage, block->frame > TOGETHER ? 8 * work->count : 0))
     for (int64_t first = 0; first < block->frame; first += TOGETHER)
@@ -40,14 +47,37 @@ static bool run_on_device(struct stage *stage, const struct work *work, struct e
 {
     (void)error;
     const struct block *block = stage->block;
+    bool is_first = starts_afresh(stage, work->position);
     float bandwidth =
         (float)block->loop_bandwidth; /* it goes in two floats, as a device may have no double */
     stage_launch(stage, work, 0, block->frame,
                  PASS(AS_BUFFER(work->inputs[0]), AS_BUFFER(work->outputs[0]), AS_TABLE(stage, LOOPS),
                       AS_INT(work->count), AS_INT(block->frame), AS_INT(block->order),
                       AS_VALUE(float, bandwidth), AS_VALUE(float, block->loop_bandwidth - bandwidth),
-                      AS_INT(work->position == 0)));
+                      AS_INT(is_first)));
     return true;
+}
+
+bool costas_set_phase(struct stage *stage, int64_t position, int64_t loop, double radians,
+                      struct error *error)
+{
+    const struct stage_table *table = &stage->tables[LOOPS];
+    bool is_first = starts_afresh(stage, position);
+    double turns = remainder(radians / TURN, 1);
+    float short_turns = (float)turns;
+    stage->is_primed = true;
+    if (stage_is_host(stage)) {
+        if (is_first)
+            memset(table->data, 0, (size_t)table->size_bytes);
+        ((struct loop *)table->data)[loop].turns = turns;
+        return true;
+    }
+    int64_t real_bytes = stage->info.has_double ? sizeof turns : sizeof short_turns;
+    if (is_first)
+        device_fill(stage->device, 0, &table->buffer, 0, table->size_bytes, 0);
+    device_upload(stage->device, 0, &table->buffer, loop * 2 * real_bytes,
+                  stage->info.has_double ? (void *)&turns : &short_turns, real_bytes);
+    return device_finish(stage->device, error);
 }
 
 void costas_describe(struct stage *stage)

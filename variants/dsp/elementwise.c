@@ -179,16 +179,30 @@ static void write_macros(char *text, const struct stage *stage)
     text_append(text, TEXT_BYTES, "\n");
 }
 
+static void copy_constants(struct stage *stage)
+{
+    struct constants *constants = stage->tables[CONSTANTS].data;
+    for (int i = 0; constants && i < stage->node_count; i++)
+        constants[i] = stage->nodes[i].block->constants;
+}
+
+bool elementwise_update(struct stage *stage, struct error *error)
+{
+    const struct stage_table *table = &stage->tables[CONSTANTS];
+    copy_constants(stage);
+    if (!stage_is_host(stage))
+        device_upload(stage->device, 0, &table->buffer, 0, table->data, table->size_bytes);
+    return device_finish(stage->device, error);
+}
+
 void elementwise_describe(struct stage *stage)
 {
     stage->history = stage->block->operation == OPERATION_demodulate; /* which only ever leads a stage */
     stage->run = stage_is_host(stage) ? run_on_host : run_on_device;
     if (stage_is_host(stage))
         return;
-    struct constants *constants =
-        stage_table(stage, CONSTANTS, stage->node_count * (int64_t)sizeof *constants);
-    for (int i = 0; constants && i < stage->node_count; i++)
-        constants[i] = stage->nodes[i].block->constants;
+    stage_table(stage, CONSTANTS, stage->node_count * (int64_t)sizeof(struct constants));
+    copy_constants(stage);
     char macros[TEXT_BYTES];
     write_macros(macros, stage);
     stage_define(stage, "block_size", stage->settings.block_size, 256);

@@ -7,7 +7,7 @@
 #include "reference/dft.h"
 #include "variants/dsp/transform.h"
 
-enum { POINTS = 16, ON_CHIP_MAX = 8192, FILTER_SIZE_MIN = 256 };
+enum { POINTS = 16, ON_CHIP_MAX = 8192, FILTER_SIZE_MIN = 256, PROMPT_TAPS_MAX = ON_CHIP_MAX / 2 };
 
 static bool is_bare(const struct block *block)
 {
@@ -31,7 +31,7 @@ VECTORISED static void weigh(const cf *in, const cf *weights, cf *restrict out, 
 static bool fft_on_host(struct stage *stage, const struct work *work, struct error *error)
 {
     (void)error;
-    int64_t size = stage->granule, rotation = rotation_of(stage->block);
+    int64_t size = stage->hop, rotation = rotation_of(stage->block);
     const cf *weights = stage->tables[WEIGHTS].data;
 #pragma omp parallel for num_threads(stage_threads(stage, 2 * work->count))
     for (int64_t first = 0; first < work->count; first += size) {
@@ -56,7 +56,7 @@ static bool fft_on_chip(struct stage *stage, const struct work *work, struct err
     (void)error;
     stage_launch(stage, work, 0, work->count / POINTS,
                  PASS(AS_BUFFER(work->inputs[0]), AS_BUFFER(work->outputs[0]), AS_TABLE(stage, WEIGHTS),
-                      AS_TABLE(stage, ROOTS), AS_INT(work->count / stage->granule),
+                      AS_TABLE(stage, ROOTS), AS_INT(work->count / stage->hop),
                       AS_INT(rotation_of(stage->block)), AS_VALUE(float, stage->block->is_reverse ? -1 : 1)));
     return true;
 }
@@ -65,7 +65,7 @@ static bool fft_on_chip(struct stage *stage, const struct work *work, struct err
 static void weigh_frames(struct stage *stage, const struct work *work, const struct buffer *in,
                          int64_t points)
 {
-    int64_t size = stage->granule + stage->history;
+    int64_t size = stage->hop + stage->history;
     stage_launch(stage, work, GATHER, points,
                  PASS(AS_BUFFER(in), AS_TABLE(stage, FIRST_FRAMES), AS_TABLE(stage, WEIGHTS), AS_INT(points),
                       AS_INT(size), AS_INT(true), AS_INT(0), AS_INT(points), AS_INT(size),
@@ -79,15 +79,15 @@ static bool fft_in_passes(struct stage *stage, const struct work *work, struct e
         weigh_frames(stage, work, in, work->count);
         in = &stage->tables[FIRST_FRAMES].buffer;
     }
-    return transform_frames(stage, work, in, work->outputs[0], work->count / stage->granule, error);
+    return transform_frames(stage, work, in, work->outputs[0], work->count / stage->hop, error);
 }
 
 static bool filter_on_host(struct stage *stage, const struct work *work, struct error *error)
 {
     (void)error;
     const struct block *block = stage->block;
-    int64_t hop = stage->granule, size = hop + stage->history, end = work->lead + work->count;
-    int skip = (int)stage_skip(stage, work), decimation = (int)block->decimation;
+    int64_t hop = stage->hop, size = hop + stage->history, end = work->lead + work->count;
+    int64_t skip = stage_skip(stage, work), decimation = block->decimation;
     bool is_complex = block->input_type == TYPE_COMPLEX;
     const float *in = work->inputs[0]->inner;
 #pragma omp parallel for num_threads(stage_threads(stage, 4 * work->count))
@@ -103,9 +103,11 @@ static bool filter_on_host(struct stage *stage, const struct work *work, struct 
         transform_frame(stage, thread);
         weigh(result, stage->tables[WEIGHTS].data, space, size);
         transform_frame(stage, thread);
-        for (int64_t k = 0; k < count; k++) /* read backwards, a forward FFT is a reverse one */
-            sample_keep(work->outputs[0]->inner, block->output_type == TYPE_COMPLEX, (int)(first + k), skip,
-                        decimation, result[(hop - k) & (size - 1)]);
+        /* Read backwards, a forward FFT is a reverse one. */
+        int64_t at = divide_up(first - skip, decimation);
+        for (int64_t k = skip + at * decimation - first; k < count; k += decimation)
+            sample_put(work->outputs[0]->inner, block->output_type == TYPE_COMPLEX, at++,
+                       result[(hop - k) & (size - 1)]);
     }
     return true;
 }
@@ -113,7 +115,7 @@ static bool filter_on_host(struct stage *stage, const struct work *work, struct 
 static bool filter_on_chip(struct stage *stage, const struct work *work, struct error *error)
 {
     (void)error;
-    int64_t hop = stage->granule;
+    int64_t hop = stage->hop;
     stage_launch(stage, work, 0, divide_up(work->count, hop) * (hop + stage->history) / POINTS,
                  PASS(AS_BUFFER(work->inputs[0]), AS_BUFFER(work->outputs[0]), AS_TABLE(stage, WEIGHTS),
                       AS_TABLE(stage, ROOTS), AS_INT(work->lead), AS_INT(work->count), AS_INT(hop),
@@ -126,7 +128,7 @@ static bool filter_in_passes(struct stage *stage, const struct work *work, struc
     const struct block *block = stage->block;
     const struct buffer *first = &stage->tables[FIRST_FRAMES].buffer,
                         *second = &stage->tables[SECOND_FRAMES].buffer;
-    int64_t hop = stage->granule, size = hop + stage->history, frames = divide_up(work->count, hop);
+    int64_t hop = stage->hop, size = hop + stage->history, frames = divide_up(work->count, hop);
     stage_launch(stage, work, GATHER, frames * size,
                  PASS(AS_BUFFER(work->inputs[0]), AS_BUFFER(first), AS_TABLE(stage, WEIGHTS),
                       AS_INT(frames * size), AS_INT(size), AS_INT(block->input_type == TYPE_COMPLEX),
@@ -171,7 +173,7 @@ static void describe_passes(struct stage *stage, int64_t size, int sign, int fra
         stage_kernel(stage, "", "kernels/dsp/fft_passes.cu", "scatter");
     }
     for (int i = 0; i < frame_tables; i++)
-        stage->tables[FIRST_FRAMES + i].granule_bytes = size * (int64_t)sizeof(cf);
+        stage->tables[FIRST_FRAMES + i].hop_bytes = size * (int64_t)sizeof(cf);
     transform_describe(stage, size, sign);
 }
 
@@ -215,14 +217,21 @@ static void describe_response(struct stage *stage, int64_t size)
     free(exact);
 }
 
+/* A prompt filter transforms whatever it is given. That is too dear for a long one, which takes whole frames
+ * of the size that GNU Radio's has. */
 void fft_filter_describe(struct stage *stage)
 {
-    stage->history = round_up(stage->block->tap_count - 1, POINTS);
-    int64_t size = max_i64(FILTER_SIZE_MIN, stage->settings.fft_size);
-    while (size < (size == ON_CHIP_MAX / 2 || size == ON_CHIP_MAX || stage->settings.fft_size ? 2 : 4) *
-                      stage->history)
+    int64_t taps = stage->block->tap_count, size = max_i64(FILTER_SIZE_MIN, stage->settings.fft_size);
+    bool is_prompt = stage->settings.is_prompt, is_long = taps > PROMPT_TAPS_MAX;
+    stage->history = is_prompt && is_long ? taps - 1 : round_up(taps - 1, POINTS);
+    while (size <
+           (is_prompt && is_long
+                ? 2 * taps
+                : (size == ON_CHIP_MAX / 2 || size == ON_CHIP_MAX || stage->settings.fft_size ? 2 : 4) *
+                      stage->history))
         size *= 2;
-    stage->granule = size - stage->history;
+    stage->hop = size - stage->history;
+    stage->granule = is_prompt && !is_long ? 1 : stage->hop;
     describe_response(stage, size);
     stage->run = filter_on_chip;
     stage_define(stage, "resident_threads", stage->settings.resident_threads, 512);

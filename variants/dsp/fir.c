@@ -8,10 +8,10 @@ enum { TAPS, OPENING, CHUNK_GROUPS = 24, HOST_TILE = 256, HOST_CHUNK = 1024, HOS
 
 /* sums[n] += sign * taps[j] * x[n + j], with enough sums at a time to fill the vector registers. */
 VECTORISED static void accumulate(float *restrict sums, const float *x, const float *taps, int64_t tap_stride,
-                                  int64_t span, float sign)
+                                  int64_t span, int64_t width, float sign)
 {
     typedef float lanes __attribute__((vector_size(HOST_LANES * sizeof(float)), aligned(sizeof(float))));
-    for (int first = 0; first < HOST_TILE; first += HOST_SUMS * HOST_LANES) {
+    for (int first = 0; first < width; first += HOST_SUMS * HOST_LANES) {
         lanes held[HOST_SUMS] = {0};
         for (int64_t j = 0; j < span; j++) {
             UNROLL
@@ -31,13 +31,14 @@ static void filter_tile(const struct stage *stage, const struct work *work, int6
     int64_t length = values_get(&stage->constants, "length"),
             phases = values_get(&stage->constants, "phases");
     int in_parts = block->input_type == TYPE_COMPLEX ? 2 : 1, tap_parts = block->has_complex_taps ? 2 : 1;
+    int64_t width = round_up(min_i64(HOST_TILE, outputs - first), (int64_t)HOST_SUMS * HOST_LANES);
     _Alignas(64) float sums[2][HOST_TILE] = {0}, x[2][HOST_TILE + HOST_CHUNK];
     for (int64_t phase = 0; phase < phases; phase++)
         for (int64_t done = 0; done < length; done += HOST_CHUNK) {
             int64_t span = min_i64(HOST_CHUNK, length - done);
             int64_t origin = work->lead + stage_skip(stage, work) - phase +
                              (first + done - (length - 1)) * block->decimation;
-            for (int64_t n = 0; n < HOST_TILE + span - 1; n++) {
+            for (int64_t n = 0; n < width + span - 1; n++) {
                 cf sample = sample_at(work->inputs[0]->inner, in_parts == 2, origin + n * block->decimation,
                                       work->lead + work->count);
                 x[0][n] = sample.x;
@@ -46,7 +47,7 @@ static void filter_tile(const struct stage *stage, const struct work *work, int6
             const float *taps = (const float *)stage->tables[TAPS].data + (phase * length + done) * tap_parts;
             for (int i = 0; i < in_parts; i++)
                 for (int t = 0; t < tap_parts; t++)
-                    accumulate(sums[i ^ t], x[i], taps + t, tap_parts, span, i && t ? -1 : 1);
+                    accumulate(sums[i ^ t], x[i], taps + t, tap_parts, span, width, i && t ? -1 : 1);
         }
     for (int64_t n = 0; n < HOST_TILE && first + n < outputs; n++)
         sample_put(work->outputs[0]->inner, block->output_type == TYPE_COMPLEX, first + n,

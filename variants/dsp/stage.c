@@ -7,7 +7,7 @@
 #include "harness/plan/source.h"
 #include "variants/dsp/transform.h"
 
-enum { THREAD_OPERATIONS = 1 << 15, USER_BLOCK_SIZE = 256, TABLE_ALIGNMENT = 64 };
+enum { THREAD_OPERATIONS = 1 << 15, TABLE_ALIGNMENT = 64 };
 
 struct stage_settings stage_settings_of(const struct values *params)
 {
@@ -94,39 +94,6 @@ static void taps_describe(struct stage *stage)
     stage->run = give_taps;
 }
 
-/* The kernel is not told the length, so the launch covers it exactly. */
-static bool run_user_kernel(struct stage *stage, const struct work *work, struct error *error)
-{
-    int inputs = stage->block->input_count;
-    int64_t most = min_i64(USER_BLOCK_SIZE, stage->info.max_block_threads), threads = 1;
-    while (2 * threads <= most && work->count % (2 * threads) == 0)
-        threads *= 2;
-    struct argument arguments[3] = {AS_BUFFER(work->inputs[0]),
-                                    AS_BUFFER(work->inputs[stage->input_count - 1])};
-    arguments[inputs] = AS_BUFFER(work->outputs[0]);
-    values_set(&stage->constants, "block_size", threads);
-    stage_launch(stage, work, 0, work->count, arguments, inputs + 1);
-    if (work->position > 0 || device_finish(stage->device, error))
-        return true;
-    error->kind = ERROR_INPUT;
-    error_prefix(error, "%s does not run with %d global buffers; check inputs=", stage->block->entry,
-                 inputs + 1);
-    return false;
-}
-
-static void user_kernel_describe(struct stage *stage)
-{
-    const char *source = stage->block->source;
-    stage->run = run_user_kernel;
-    stage->kernel_count = 1;
-    stage->kernels[0] = (struct stage_kernel){.source = strdup(source), .entry = stage->block->entry};
-    if (!stage->kernels[0].source)
-        FAIL_MEMORY(&stage->failure);
-    if (stage->info.backend != BACKEND_OPENCL)
-        FAIL(&stage->failure, ERROR_INPUT, "%s cannot run an OpenCL kernel; use opencl:N or auto",
-             stage->info.id);
-}
-
 bool stage_describe(struct stage *stage, struct error *error)
 {
     static void (*const describe[])(struct stage * stage) = {
@@ -139,7 +106,7 @@ bool stage_describe(struct stage *stage, struct error *error)
         [FAMILY_KERNEL] = user_kernel_describe,
     };
     stage->block = stage->nodes[0].block;
-    stage->granule = stage->block->frame;
+    stage->granule = stage->hop = stage->block->frame;
     values_set(&stage->constants, "has_double", stage->info.has_double);
     values_set(&stage->constants, "has_complex_input", stage->block->input_type == TYPE_COMPLEX);
     values_set(&stage->constants, "has_complex_taps", stage->block->has_complex_taps);
@@ -158,22 +125,13 @@ bool stage_open(struct stage *stage, struct device *device, struct error *error)
     stage->device = device;
     for (int i = 0; i < stage->kernel_count; i++) {
         struct stage_kernel *kernel = &stage->kernels[i];
-        kernel->compiled = device_compile(device, kernel->source, kernel->entry, error);
-        if (kernel->compiled)
-            continue;
-        if (stage->block->family == FAMILY_KERNEL) {
-            error_prefix(error,
-                         error->kind == ERROR_INPUT ? "the file with %s does not compile"
-                                                    : "the file has no kernel named %s",
-                         kernel->entry);
-            error->kind = ERROR_INPUT;
-        }
-        return false;
+        if (!kernel->compiled &&
+            !(kernel->compiled = device_compile(device, kernel->source, kernel->entry, error)))
+            return false;
     }
     for (int i = 0; i < STAGE_TABLES_MAX && !stage_is_host(stage); i++) {
         struct stage_table *table = &stage->tables[i];
-        int64_t size_bytes =
-            table->size_bytes + table->granule_bytes * divide_up(stage->capacity, stage->granule);
+        int64_t size_bytes = table->size_bytes + table->hop_bytes * divide_up(stage->capacity, stage->hop);
         if (size_bytes > 0 && !device_allocate(device, size_bytes, &table->buffer, error))
             return false;
         if (table->data)

@@ -30,6 +30,8 @@ struct port {
 /* Zero is the default of each. */
 struct stage_settings {
     int64_t block_size, items, fft_size, resident_threads;
+    int threads;      /* of the host */
+    bool is_prompt;   /* an FFT filter holds back no more samples than GNU Radio's does */
     bool is_baseline; /* the libraries wherever they have the operation; and one host thread, as in GNU Radio
                        */
 };
@@ -57,6 +59,8 @@ struct stage {
     /* Set by stage_describe. */
     const struct block *block; /* the first */
     int64_t granule, history;
+    int64_t hop;    /* the new samples in one FFT */
+    bool is_primed; /* a Costas loop was given a phase before its stream began */
     bool (*run)(struct stage *stage, const struct work *work, struct error *error);
     struct values constants;
     int kernel_count;
@@ -68,7 +72,7 @@ struct stage {
     struct stage_table {
         void *data; /* NULL for a device's working space */
         int64_t size_bytes;
-        int64_t granule_bytes; /* working space for each granule of the capacity */
+        int64_t hop_bytes; /* working space for each hop of the capacity */
         struct buffer buffer;
     } tables[STAGE_TABLES_MAX];
     struct transform *transform;
@@ -89,7 +93,19 @@ void elementwise_describe(struct stage *stage); /* "variants/dsp/elementwise.c" 
 void fir_describe(struct stage *stage);         /* "variants/dsp/fir.c" */
 void fft_describe(struct stage *stage);         /* "variants/dsp/fft.c" */
 void fft_filter_describe(struct stage *stage);
-void costas_describe(struct stage *stage); /* "variants/dsp/costas.c" */
+void costas_describe(struct stage *stage);      /* "variants/dsp/costas.c" */
+void user_kernel_describe(struct stage *stage); /* "variants/dsp/user_kernel.c" */
+
+/* Comes before stage_describe. It compiles the kernel, and holds the block to its arguments' types, or gives
+ * it those. */
+bool user_kernel_open(struct stage *stage, struct block *block, struct device *device, struct error *error);
+
+/* Takes up the new constants of an open stage's blocks. */
+bool elementwise_update(struct stage *stage, struct error *error);
+
+/* Sets the phase of one loop, for its next sample. `position` is that of the next call. */
+bool costas_set_phase(struct stage *stage, int64_t position, int64_t loop, double radians,
+                      struct error *error);
 
 bool stage_is_host(const struct stage *stage);
 

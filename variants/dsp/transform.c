@@ -39,7 +39,7 @@ void transform_describe(struct stage *stage, int64_t size, int sign)
     cf *roots = stage_table(stage, ROOTS, size * (int64_t)sizeof(cf));
     for (int64_t k = 0; roots && k < size; k++)
         roots[k] = polar(1, sign * remainder((double)k / (double)size, 1));
-    stage->tables[SPARE].granule_bytes = size * (int64_t)sizeof(cf);
+    stage->tables[SPARE].hop_bytes = size * (int64_t)sizeof(cf);
     stage_kernel(stage, "", "kernels/dsp/fft_passes.cu", "pass");
 }
 
