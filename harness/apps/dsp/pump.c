@@ -1,12 +1,8 @@
 #include "harness/apps/dsp/pump.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "harness/base/clock.h"
-#include "harness/base/files.h"
-#include "harness/base/output.h"
 #include "harness/base/random.h"
 #include "harness/base/text.h"
 
@@ -53,80 +49,45 @@ static bool push(struct pump *pump, int64_t count, bool is_last, struct error *e
 }
 
 /* Fills the inputs; a short count is the end. */
-static bool read_buffers(struct pump *pump, FILE *const files[], const char *const paths[], int64_t done,
-                         int64_t *count, struct error *error)
+static bool read_buffers(struct pump *pump, struct signal_reader readers[], int64_t done, int64_t *count,
+                         struct error *error)
 {
-    const struct chain *chain = pump->chain;
-    *count = min_i64(pump->buffer_samples, chain_remaining(chain));
-    for (int i = 0; i < chain->input_count; i++) {
-        int64_t each = bytes_of(chain, chain->inputs[i]);
-        int64_t got = (int64_t)fread(pump->inputs[i], 1, (size_t)(pump->buffer_samples * each), files[i]);
-        if (ferror(files[i]))
-            return FAIL(error, ERROR_SYSTEM, "cannot read %s: %s", paths[i], strerror(errno));
-        if (got % each != 0)
-            return FAIL(error, ERROR_INPUT,
-                        "%s ends in a partial sample: %s bytes are no multiple of %d; check its type (%s)",
-                        paths[i], text_count(done * each + got).text, (int)each,
-                        sample_type_name(chain->wires[chain->inputs[i]].type));
-        if (i > 0 && got / each != *count)
+    *count = min_i64(pump->buffer_samples, chain_remaining(pump->chain));
+    for (int i = 0; i < pump->chain->input_count; i++) {
+        int64_t got;
+        if (!signal_read(&readers[i], pump->inputs[i], pump->buffer_samples, &got, error))
+            return false;
+        if (i > 0 && got != *count)
             return FAIL(
                 error, ERROR_INPUT,
                 "the inputs differ in length: %s ends after %s samples, before %s; cut them to one length",
-                paths[got / each < *count ? i : 0], text_count(done + min_i64(got / each, *count)).text,
-                paths[got / each < *count ? 0 : i]);
-        *count = got / each;
+                readers[got < *count ? i : 0].path, text_count(done + min_i64(got, *count)).text,
+                readers[got < *count ? 0 : i].path);
+        *count = got;
     }
     return true;
 }
 
-static bool stream(struct pump *pump, FILE *const inputs[], const char *const input_paths[],
-                   const struct output outputs[], const char *const output_paths[], int64_t *done,
-                   struct error *error)
+static bool write_buffers(const struct pump *pump, const struct output outputs[], struct error *error)
 {
-    const struct chain *chain = pump->chain;
-    for (int64_t count = pump->buffer_samples; count == pump->buffer_samples; *done += count) {
-        if (!read_buffers(pump, inputs, input_paths, *done, &count, error) ||
-            !push(pump, count, count < pump->buffer_samples, error))
-            return false;
-        for (int i = 0; i < chain->output_count; i++) {
-            FILE *file = outputs[i].file;
-            size_t size_bytes = (size_t)(pump->output_counts[i] * bytes_of(chain, chain->outputs[i]));
-            if (fwrite(pump->outputs[i], 1, size_bytes, file) != size_bytes || fflush(file) != 0)
-                return FAIL(error, ERROR_SYSTEM, "cannot write %s: %s", output_paths[i], strerror(errno));
-        }
+    for (int i = 0; i < pump->chain->output_count; i++) {
+        size_t size_bytes = (size_t)(pump->output_counts[i] * bytes_of(pump->chain, pump->chain->outputs[i]));
+        if (fwrite(pump->outputs[i], 1, size_bytes, outputs[i].file) != size_bytes ||
+            fflush(outputs[i].file) != 0)
+            return output_blame(&outputs[i], error);
     }
     return true;
 }
 
-static bool check_paths(const struct chain *chain, const char *const inputs[], struct error *error)
-{
-    for (int i = 0; i < chain->input_count; i++)
-        for (int j = 0; j < i; j++)
-            if (text_equal(inputs[i], "-") && text_equal(inputs[j], "-"))
-                return FAIL(error, ERROR_INPUT, "standard input is given twice; use a named pipe for one");
-    return true;
-}
-
-bool pump_files(struct chain *chain, int64_t buffer_samples, const char *const input_paths[],
-                const char *const output_paths[], int64_t *sample_count, struct error *error)
+bool pump_files(struct chain *chain, int64_t buffer_samples, struct files *files, int64_t *sample_count,
+                struct error *error)
 {
     struct pump pump;
-    FILE *inputs[CHAIN_PORTS_MAX] = {0};
-    struct output outputs[CHAIN_PORTS_MAX] = {0};
-    int input_count = chain->input_count, output_count = chain->output_count;
-    bool ok = pump_open(&pump, chain, buffer_samples, error) && check_paths(chain, input_paths, error);
-    for (int i = 0; ok && i < input_count; i++)
-        ok = (inputs[i] = file_open(input_paths[i], error)) != NULL;
-    for (int i = 0; ok && i < output_count; i++)
-        ok = output_open(&outputs[i], output_paths[i], error);
+    bool ok = pump_open(&pump, chain, buffer_samples, error);
     *sample_count = 0;
-    ok = ok && stream(&pump, inputs, input_paths, outputs, output_paths, sample_count, error);
-    for (int i = 0; i < output_count; i++) {
-        ok = ok && output_commit(&outputs[i], error);
-        output_discard(&outputs[i]);
-    }
-    for (int i = 0; i < input_count && inputs[i]; i++)
-        file_close(inputs[i]);
+    for (int64_t count = buffer_samples; ok && count == buffer_samples; *sample_count += count)
+        ok = read_buffers(&pump, files->inputs, *sample_count, &count, error) &&
+             push(&pump, count, count < buffer_samples, error) && write_buffers(&pump, files->outputs, error);
     pump_close(&pump);
     return ok;
 }

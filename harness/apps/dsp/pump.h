@@ -1,11 +1,11 @@
 /* Drives a started chain, from files to files or round and round for timing. */
 #pragma once
 
+#include "harness/apps/dsp/files.h"
 #include "variants/dsp/chain.h"
 
-/* "-" is standard input or output. On a failure no output file appears. */
-bool pump_files(struct chain *chain, int64_t buffer_samples, const char *const input_paths[],
-                const char *const output_paths[], int64_t *sample_count, struct error *error);
+bool pump_files(struct chain *chain, int64_t buffer_samples, struct files *files, int64_t *sample_count,
+                struct error *error);
 
 /* Medians for one buffer of noise: from pinned host memory and back, and the kernels alone. */
 struct pump_times {
