@@ -86,6 +86,18 @@ frame() {
     done
 }
 
+@test "a recording that shrinks is a failure, whether it is mapped or read" {
+    mkfifo pipe
+    for way in --no-mmap ''; do
+        truncate -s 64M a.bin
+        { head -c 2M /dev/zero && truncate -s 16M a.bin && head -c 62M /dev/zero; } >pipe &
+        exits 3 "$FAST" correlate --stack a.bin pipe --format raw --antennas 2 --channels 64 $way -o out.npy --device cpu
+        grep shrank err
+        [ ! -e out.npy ]
+        wait $! || true
+    done
+}
+
 @test "many short integrations stay in order on many threads" {
     SHAPE=(--antennas 2 --channels 4 --bits 4 --spectra 20000) SUMS=(--integrate 7)
     simulate a.vdif "${SHAPE[@]}"
