@@ -1,6 +1,6 @@
 #!/bin/sh
 # Makes the tables and pictures that come from the committed measurements, results/*.jsonl.
-#   publish.sh HARNESS table     rewrites each generated block in the Markdown files
+#   publish.sh HARNESS table     rewrites each generated block in the Markdown files, and Companion's groups
 #   publish.sh HARNESS figures   redraws the pictures in plots/ that the Markdown files show
 #   publish.sh HARNESS plots     draws those measurements and the user's own log into plots/local/
 #
@@ -61,6 +61,8 @@ table)
         rewrite_blocks <"$page" >"$scratch/page"
         cmp -s "$scratch/page" "$page" || cp "$scratch/page" "$page"
     done
+    "$harness" table --db "$db" --view study --device H100 --json >"$scratch/study.jsonl"
+    "$(dirname "$0")/group_blocks.sh" "$scratch/study.jsonl" gr-xengine/grc/*.block.yml
     ;;
 figures)
     draw "$scratch/pictures" >/dev/null

@@ -1,6 +1,6 @@
 id: xengine_add
 label: Add (xengine)
-category: '[xengine]'
+category: '[xengine]/Accelerated'  # `make table` sets it from the study of: add
 flags: [python]
 file_format: 1
 parameters:

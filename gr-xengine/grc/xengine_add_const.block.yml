@@ -1,6 +1,6 @@
 id: xengine_add_const
 label: Add Const (xengine)
-category: '[xengine]'
+category: '[xengine]/Accelerated'  # `make table` sets it from the study of: add_const
 flags: [python]
 file_format: 1
 parameters:
@@ -16,3 +16,6 @@ templates:
   imports: import xengine
   make: >-
     xengine.block('add_const', device=${device}, type='${type}', re=${re}, im=${im})
+  callbacks:
+  - >-
+    set({'re': ${re}, 'im': ${im}})

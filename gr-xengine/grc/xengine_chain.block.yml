@@ -1,6 +1,6 @@
 id: xengine_chain
 label: Chain (xengine)
-category: '[xengine]'
+category: '[xengine]/Accelerated'  # `make table` sets it from the study of: fused_chain
 flags: [python]
 file_format: 1
 parameters:

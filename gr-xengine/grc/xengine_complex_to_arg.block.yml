@@ -1,6 +1,6 @@
 id: xengine_complex_to_arg
 label: Complex to Arg (xengine)
-category: '[xengine]'
+category: '[xengine]/Accelerated'  # `make table` sets it from the study of: complex_to_arg
 flags: [python]
 file_format: 1
 parameters:

@@ -1,6 +1,6 @@
 id: xengine_complex_to_mag_phase
 label: Complex to Mag Phase (xengine)
-category: '[xengine]'
+category: '[xengine]/Accelerated'  # `make table` sets it from the study of: complex_to_mag_phase
 flags: [python]
 file_format: 1
 parameters:

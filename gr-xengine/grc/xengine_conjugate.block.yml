@@ -1,6 +1,6 @@
 id: xengine_conjugate
 label: Complex Conjugate (xengine)
-category: '[xengine]'
+category: '[xengine]/Accelerated'  # `make table` sets it from the study of: conjugate
 flags: [python]
 file_format: 1
 parameters:

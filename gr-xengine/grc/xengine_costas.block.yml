@@ -1,6 +1,6 @@
 id: xengine_costas
 label: Costas Loop (xengine)
-category: '[xengine]'
+category: '[xengine]/Enabled'  # `make table` sets it from the study of: costas
 flags: [python]
 file_format: 1
 parameters:
@@ -16,3 +16,6 @@ templates:
   imports: import xengine
   make: >-
     xengine.block('costas', device=${device}, order='${order}', loop_bw=${loop_bw}, streams=${streams})
+  callbacks:
+  - >-
+    set({'loop_bw': ${loop_bw}})

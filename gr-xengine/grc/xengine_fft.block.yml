@@ -1,6 +1,6 @@
 id: xengine_fft
 label: FFT (xengine)
-category: '[xengine]'
+category: '[xengine]/Accelerated'  # `make table` sets it from the study of: fft_forward fft_reverse
 flags: [python]
 file_format: 1
 parameters:
@@ -18,3 +18,6 @@ templates:
   imports: import xengine
   make: >-
     xengine.block('${form}', device=${device}, size=${size}, window='${window}', beta=${beta}, shift='${shift}')
+  callbacks:
+  - >-
+    set({'beta': ${beta}})

@@ -1,6 +1,6 @@
 id: xengine_filter
 label: Filter (xengine)
-category: '[xengine]'
+category: '[xengine]/Accelerated'  # `make table` sets it from the study of: fir_filter fft_filter
 flags: [python]
 file_format: 1
 parameters:
@@ -17,4 +17,6 @@ outputs:
 templates:
   imports: import xengine
   make: >-
-    xengine.block('${form}', device=${device}, type='${type}', taps='${taps}', values=[(complex if '${taps}' == 'complex' else float)(tap) for tap in ${values}], decimation=${decimation})
+    xengine.block('${form}', device=${device}, type='${type}', taps='${taps}', values=${'[*map(complex, %s)]' % values if taps == 'complex' else values}, decimation=${decimation})
+  callbacks:
+  - set_taps(${values})

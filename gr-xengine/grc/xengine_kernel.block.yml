@@ -1,6 +1,6 @@
 id: xengine_kernel
 label: OpenCL Kernel (xengine)
-category: '[xengine]'
+category: '[xengine]/Enabled'  # `make table` sets it from the study of: none
 flags: [python]
 file_format: 1
 parameters:

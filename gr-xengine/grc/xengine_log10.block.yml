@@ -1,6 +1,6 @@
 id: xengine_log10
 label: Log10 (xengine)
-category: '[xengine]'
+category: '[xengine]/Accelerated'  # `make table` sets it from the study of: log10
 flags: [python]
 file_format: 1
 parameters:
@@ -15,3 +15,6 @@ templates:
   imports: import xengine
   make: >-
     xengine.block('log10', device=${device}, n=${n}, k=${k})
+  callbacks:
+  - >-
+    set({'n': ${n}, 'k': ${k}})

@@ -1,6 +1,6 @@
 id: xengine_mag_phase_to_complex
 label: Mag Phase to Complex (xengine)
-category: '[xengine]'
+category: '[xengine]/Accelerated'  # `make table` sets it from the study of: mag_phase_to_complex
 flags: [python]
 file_format: 1
 parameters:

@@ -1,6 +1,6 @@
 id: xengine_multiply
 label: Multiply (xengine)
-category: '[xengine]'
+category: '[xengine]/Accelerated'  # `make table` sets it from the study of: multiply
 flags: [python]
 file_format: 1
 parameters:

@@ -1,6 +1,6 @@
 id: xengine_multiply_conjugate
 label: Multiply Conjugate (xengine)
-category: '[xengine]'
+category: '[xengine]/Accelerated'  # `make table` sets it from the study of: multiply_conjugate
 flags: [python]
 file_format: 1
 parameters:

@@ -1,6 +1,6 @@
 id: xengine_multiply_const
 label: Multiply Const (xengine)
-category: '[xengine]'
+category: '[xengine]/Accelerated'  # `make table` sets it from the study of: multiply_const
 flags: [python]
 file_format: 1
 parameters:
@@ -16,3 +16,6 @@ templates:
   imports: import xengine
   make: >-
     xengine.block('multiply_const', device=${device}, type='${type}', re=${re}, im=${im})
+  callbacks:
+  - >-
+    set({'re': ${re}, 'im': ${im}})

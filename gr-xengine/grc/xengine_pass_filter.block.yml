@@ -1,6 +1,6 @@
 id: xengine_pass_filter
 label: Low or High Pass Filter (xengine)
-category: '[xengine]'
+category: '[xengine]/Accelerated'  # `make table` sets it from the study of: fir_filter fft_filter
 flags: [python]
 file_format: 1
 parameters:
@@ -23,3 +23,6 @@ templates:
   imports: import xengine
   make: >-
     xengine.block('${form}', device=${device}, design='${design}', type='${type}', decimation=${decimation}, gain=${gain}, samp_rate=${samp_rate}, cutoff=${cutoff}, transition=${transition}, window='${window}', beta=${beta})
+  callbacks:
+  - >-
+    set({'gain': ${gain}, 'samp_rate': ${samp_rate}, 'cutoff': ${cutoff}, 'transition': ${transition}, 'beta': ${beta}})

@@ -1,6 +1,6 @@
 id: xengine_quadrature_demod
 label: Quadrature Demod (xengine)
-category: '[xengine]'
+category: '[xengine]/Accelerated'  # `make table` sets it from the study of: quadrature_demod
 flags: [python]
 file_format: 1
 parameters:
@@ -14,3 +14,6 @@ templates:
   imports: import xengine
   make: >-
     xengine.block('quadrature_demod', device=${device}, gain=${gain})
+  callbacks:
+  - >-
+    set({'gain': ${gain}})

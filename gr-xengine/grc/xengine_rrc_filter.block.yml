@@ -1,6 +1,6 @@
 id: xengine_rrc_filter
 label: Root Raised Cosine Filter (xengine)
-category: '[xengine]'
+category: '[xengine]/Accelerated'  # `make table` sets it from the study of: fir_filter fft_filter
 flags: [python]
 file_format: 1
 parameters:
@@ -21,3 +21,6 @@ templates:
   imports: import xengine
   make: >-
     xengine.block('${form}', device=${device}, design='rrc', type='${type}', decimation=${decimation}, gain=${gain}, samp_rate=${samp_rate}, symbol_rate=${symbol_rate}, alpha=${alpha}, ntaps=${ntaps})
+  callbacks:
+  - >-
+    set({'gain': ${gain}, 'samp_rate': ${samp_rate}, 'symbol_rate': ${symbol_rate}, 'alpha': ${alpha}, 'ntaps': ${ntaps}})

@@ -1,6 +1,6 @@
 id: xengine_signal_source
 label: Signal Source (xengine)
-category: '[xengine]'
+category: '[xengine]/Accelerated'  # `make table` sets it from the study of: signal_source
 flags: [python]
 file_format: 1
 parameters:
@@ -16,3 +16,6 @@ templates:
   imports: import xengine
   make: >-
     xengine.block('signal_source', device=${device}, type='${type}', waveform='${waveform}', samp_rate=${samp_rate}, freq=${freq}, amplitude=${amplitude})
+  callbacks:
+  - >-
+    set({'samp_rate': ${samp_rate}, 'freq': ${freq}, 'amplitude': ${amplitude}})

@@ -1,6 +1,6 @@
 id: xengine_snr_helper
 label: SNR Helper (xengine)
-category: '[xengine]'
+category: '[xengine]/Accelerated'  # `make table` sets it from the study of: snr_helper
 flags: [python]
 file_format: 1
 parameters:
@@ -16,3 +16,6 @@ templates:
   imports: import xengine
   make: >-
     xengine.block('snr_helper', device=${device}, n=${n}, k=${k})
+  callbacks:
+  - >-
+    set({'n': ${n}, 'k': ${k}})

@@ -1,6 +1,6 @@
 id: xengine_subtract
 label: Subtract (xengine)
-category: '[xengine]'
+category: '[xengine]/Accelerated'  # `make table` sets it from the study of: subtract
 flags: [python]
 file_format: 1
 parameters:

@@ -77,9 +77,9 @@ row() {
 
 @test "the committed tables are what the committed measurements give" {
     mkdir copy
-    cp -r "$ROOT"/{README.md,results,docs,scripts} copy
+    cp -r "$ROOT"/{README.md,results,docs,scripts,gr-xengine} copy
     (cd copy && "$ROOT/scripts/publish.sh" "$FAST" table)
-    for page in README.md results/PERFORMANCE.md docs; do
+    for page in README.md results/PERFORMANCE.md docs gr-xengine; do
         diff -r "$ROOT/$page" "copy/$page"
     done
 }

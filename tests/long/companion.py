@@ -1,4 +1,7 @@
-"""Prints a Companion flowgraph in which each definition lies between a source and a file."""
+"""Prints a Companion flowgraph in which each definition lies between a source and a file.
+
+Each real parameter, and a filter's taps, depend on the variable `slider`.
+"""
 
 import pathlib
 import sys
@@ -9,7 +12,12 @@ definitions, examples = (pathlib.Path(argument) for argument in sys.argv[1:])
 GIVEN = {
     "xengine_kernel": {"file": examples / "kernels.cl", "function": "swap_parts"},
     "xengine_chain": {"file": examples / "fsk.json", "out_type": "byte"},
-    "xengine_filter": {"taps": "complex", "values": "[1, 0.5j]", "form": "fft_filter", "device": "opencl:0"},
+    "xengine_filter": {
+        "taps": "complex",
+        "values": "[slider, 0.5j]",
+        "form": "fft_filter",
+        "device": "opencl:0",
+    },
 }
 STATES = {"coordinate": [0, 0], "rotation": 0, "state": "enabled"}
 blocks, connections = [], []
@@ -25,17 +33,20 @@ def type_of(port, given):
 
 
 add("variable", "samp_rate", value=48000)
+add("variable", "slider", value=0)
 for path in sorted(definitions.glob("*.block.yml")):
     definition = yaml.safe_load(path.read_text())
     kind = definition["id"]
-    add(kind, kind + "_0", **GIVEN.get(kind, {}))
+    reals = [each for each in definition["parameters"] if each["dtype"] == "real"]
+    moved = {each["id"]: each["default"] + " + slider" for each in reals}
+    add(kind, kind + "_0", **moved, **GIVEN.get(kind, {}))
     for port, description in enumerate(definition.get("inputs", [])):
         source = f"{kind}_in{port}"
         add(
             "blocks_vector_source_x",
             source,
             type=type_of(description, ""),
-            vector="[1, 2] * 2048",
+            vector=f"[1, -2, 3, {5 if description['dtype'] == 'float' else 5 + 1j}] * 1024",
             repeat=False,
         )
         connections.append([source, "0", kind + "_0", str(port)])
