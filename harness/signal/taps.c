@@ -59,13 +59,14 @@ static bool read_line(struct scan *scan, const char *at, const char *end, struct
         while ((at = csv_skip_blanks(at, end)) < end && strchr(GAP, *at))
             at++;
         const char *comma = find(gap, at, ",;");
-        if (at == end) {
+        bool is_empty_cell = cells == 0 && at == end && end - gap == 2 && text_starts_with(gap, "\"\"");
+        if (at == end && !is_empty_cell) {
             scan->is_wrapped |= cells > 2 && comma < end;
             scan->rows += cells > 0;
             scan->most_cells = max_i64(scan->most_cells, cells);
             return true;
         }
-        if (comma < at && (cells == 0 || find(comma + 1, at, ",;") < at))
+        if (is_empty_cell || (comma < at && (cells == 0 || find(comma + 1, at, ",;") < at)))
             return FAIL(error, ERROR_INPUT, "tap %" PRId64 " is missing; give 0 for it", taps->count);
         scan->has_bare_comma |= cells > 0 && *gap == ',' && at == gap + 1;
         scan->has_other_gap |= cells > 0 && find(gap, at, ",") == at;
@@ -192,7 +193,7 @@ static bool read_samples(struct taps *taps, struct signal_reader *reader, enum t
         values[2 * n] = values[n];
         values[2 * n + 1] = 0;
     }
-    if (reader->warning[0])
+    if (reader->warning[0] && reader->evidence != BY_ENDING) /* taps= outranks an ending */
         text_format(taps->warning, sizeof taps->warning, "%s: %s", reader->path, reader->warning);
     return true;
 }

@@ -12,12 +12,18 @@ piped() {
     cat "$1" | dsp "${@:2}" --in -
 }
 
+# The sanitizers start slowly, so they are kept for the tests that parse headers and text.
+unchecked() {
+    CHECKED=$FAST
+}
+
 # sigmf NAME GLOBALS [CAPTURES]
 sigmf() {
     echo "{\"global\": {\"core:version\": \"1.0.0\", $2}, \"captures\": [${3:-}], \"annotations\": []}" >"$1.sigmf-meta"
 }
 
 @test "integer samples are read by their ending or by --format" {
+    unchecked
     printf '\377\177\177\377\0\177\177\0' | tee tone.cu8 tone.CU8 wrong.cs16 >capture.bin
     printf '\100\0\0\300' | tee a.cs8 >a.s8
     printf '\0\100\0\300' | tee a.cs16 >a.s16
@@ -40,6 +46,7 @@ sigmf() {
 }
 
 @test "floats pass for either type as before, with a warning where their name says otherwise" {
+    unchecked
     numpy 'np.float32([3, 4]).tofile("a.f32"); np.float32([3, 4]).tofile("a.dat"); np.float64([3, 4]).tofile("a.f64")'
     gives 5 dsp complex_to_mag --in a.dat
     lacks warning err
@@ -95,7 +102,7 @@ for name, kind, values in (("ci16_le", "<i2", [16384, -8192]), ("ci16_be", ">i2"
     np.array(values, kind).tofile(name + ".sigmf-data")'
     for data in *.sigmf-data; do
         sigmf "${data%.*}" "\"core:datatype\": \"${data%.*}\""
-        gives '0.5 -0.25' dsp copy --in "$data"
+        (unchecked && gives '0.5 -0.25' dsp copy --in "$data")
     done
     gives '0.5 0.25' dsp complex_to_mag --in rf32_le.sigmf-meta
     refuses 2 'the block takes floats' dsp log10 --in cf32_le.sigmf-data
@@ -133,6 +140,7 @@ np.save("half.npy", np.float16([1])); np.save("cube.npy", np.zeros((2, 2, 2))); 
 }
 
 @test "an output is not written under the name of another format" {
+    unchecked
     for name in y.wav y.npy y.cs16 y.f64 y.u8; do
         refuses 2 "$name would hold raw complex samples" harness dsp copy --in /dev/null --out $name --device cpu
         [ ! -e $name ]
@@ -179,6 +187,9 @@ np.float32(0.9).tofile("letters")'
     printf '0.5;-0.25;2' >real.row
     for file in real.*; do gives '0.5 0 -0.25 0 2 0' dsp fir_filter --in "x,$file"; done
     for file in both.*; do gives '1 2 3 -4 0 0' dsp fir_filter file="$file" --in x; done
+    cp both.cf32 pairs.f32
+    gives '1 2 3 -4 0 0' dsp fir_filter taps=complex --in x,pairs.f32
+    lacks warning err
     gives '0.9 0 0 0 0 0' dsp fir_filter --in x,letters
     gives '1 2 3 -4 0 0' dsp fir_filter values='1+2j, 3 - 4i' --in x
     printf 're,im\n1,2\n3,-4\n' >columns.csv
@@ -187,7 +198,7 @@ np.float32(0.9).tofile("letters")'
     refuses 2 'tap 0 is complex' dsp fir_filter taps=float --in x,both.npy
     refuses 2 'may be decimal marks' dsp fir_filter values='0,5;0,25' --in x
     refuses 2 'tap 1 is missing' dsp fir_filter values=1,,2 --in x
-    for text in ',1,2' '1\n(2)\n' 'tap\nn/a\n1\n' '1\n#DIV/0!\n' 'im,re\n1,2\n3,4\n'; do
+    for text in ',1,2' '1\n""\n2\n' '1\n(2)\n' 'tap\nn/a\n1\n' '1\n#DIV/0!\n' 'im,re\n1,2\n3,4\n'; do
         printf '%b' "$text" >bad.txt
         refuses 2 bad.txt dsp fir_filter taps=complex --in x,bad.txt
     done
