@@ -76,6 +76,7 @@ class block(gr.basic_block):
             self.set_relative_rate(1, round(FAR / far_place))
         self.set_tag_propagation_policy(gr.TPP_DONT)  # a chain's outputs may differ in rate
         self.engine_lock = threading.Lock()  # against a slider's thread
+        self.thread_state: tuple[int, int] | None = None
         self.has_tags = self.has_ready = False
         self.taken = 0  # as the engine counts: a flowgraph that starts again counts from 0
         self.input_bytes = [np.dtype(kind).itemsize for kind in engine.input_types]
@@ -121,10 +122,16 @@ class block(gr.basic_block):
 
     def start(self) -> bool:
         _lifetime.running.add(self)
+        # This is the block's own thread. Unless its Python state is held, each call makes and frees one,
+        # which costs more than a short filter does.
+        self.thread_state = threading.get_ident(), ctypes.pythonapi.PyGILState_Ensure()
         return True
 
     def stop(self) -> bool:
         _lifetime.running.discard(self)
+        if self.thread_state and self.thread_state[0] == threading.get_ident():
+            ctypes.pythonapi.PyGILState_Release(self.thread_state[1])
+        self.thread_state = None
         return True
 
     def handle_forecast(self, noutput_items: int, ninputs: int) -> list[int]:

@@ -6,6 +6,7 @@ import os
 import pathlib
 import subprocess
 import sys
+import threading
 import time
 import unittest
 import weakref
@@ -326,6 +327,19 @@ class Lifetime(Case):
 
 @unittest.skipUnless(DEVICE == "cpu", "it is about the host")
 class Threads(Case):
+    def test_a_block_keeps_one_python_state_while_it_runs(self):
+        local, states = threading.local(), []
+
+        class Watched(xengine.block):
+            def take(self, inputs, count):
+                if not hasattr(local, "state"):
+                    local.state = set()
+                    states.append(weakref.ref(local.state))
+                super().take(inputs, count)
+
+        self.agree([Watched("conjugate", "cpu")], [blocks.conjugate_cc()])
+        self.assertEqual([state() for state in states], [None])
+
     def test_a_host_block_starts_no_threads_that_could_spin(self):
         counts = []
         for block in (
