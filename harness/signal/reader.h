@@ -1,4 +1,4 @@
-/* Samples from a file or a pipe, in whatever form it declares. docs/dsp.md lists the forms.
+/* Samples from a file or a pipe, in whatever form it declares. docs/dsp-files.md lists the forms.
  * Open it, identify it, say what it is to give, and read. Messages name the file. */
 #pragma once
 
