@@ -2,8 +2,8 @@
  * kernels.
  *
  * A handle has default options and no log, so it runs what "variants/xengine/defaults.json" picks:
- * "variants/xengine/v0.7.c", "variants/xengine/v0.9.c", "variants/xengine/v0.10.c" or
- * "variants/xengine/cpu.c". */
+ * "variants/xengine/v0.7.c", "variants/xengine/v0.9.c", "variants/xengine/v0.10.c",
+ * "variants/xengine/v0.11.c", "variants/xengine/v0.12.c" or "variants/xengine/cpu.c". */
 #include "harness/base/text.h"
 #include "harness/library/engine.h"
 #include "harness/plan/runner.h"
