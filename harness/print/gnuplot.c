@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "harness/base/embedded.h"
+#include "harness/base/files.h"
 #include "harness/base/output.h"
 #include "harness/base/process.h"
 #include "harness/base/ranks.h"
@@ -106,6 +107,8 @@ static char **make_environment(struct error *error)
 
 static bool run_gnuplot(FILE *commands, FILE *picture, struct error *error)
 {
+    if (fflush(commands) != 0 || ferror(commands))
+        return FAIL(error, ERROR_SYSTEM, "cannot write a temporary file: %s", strerror(errno));
     char **environment = make_environment(error);
     if (!environment)
         return false;
@@ -128,23 +131,54 @@ bool figure_check_path(const char *path, struct error *error)
     return !path || ranks_self().rank > 0 || output_check(path, error);
 }
 
-bool figure_draw(struct figure *figure, const char *script, const char *path, struct error *error)
+static FILE *open_temporary(struct error *error)
+{
+    FILE *file = tmpfile();
+    if (!file)
+        FAIL(error, ERROR_SYSTEM, "cannot make a temporary file: %s", strerror(errno));
+    return file;
+}
+
+static bool write_commands(struct figure *figure, const char *script, bool is_svg, FILE *commands,
+                           struct error *error)
 {
     char script_path[128];
     text_format(script_path, sizeof script_path, "plots/%s.gp", script);
     if (fflush(figure->stream) != 0)
         return FAIL_MEMORY(error);
-    FILE *commands = tmpfile();
-    if (!commands)
-        return FAIL(error, ERROR_SYSTEM, "cannot make a temporary file: %s", strerror(errno));
-    fprintf(commands, "is_svg = %d\n%s%s%s", text_ends_with(path, ".svg"), figure->text,
-            embedded_text("plots/style.gp"), embedded_text(script_path));
+    fprintf(commands, "is_svg = %d\n%s%s%s", is_svg, figure->text, embedded_text("plots/style.gp"),
+            embedded_text(script_path));
+    return true;
+}
+
+bool figure_draw(struct figure *figure, const char *script, const char *path, struct error *error)
+{
+    FILE *commands = open_temporary(error);
     struct output output = {0};
-    bool ok = (fflush(commands) == 0 ||
-               FAIL(error, ERROR_SYSTEM, "cannot write a temporary file: %s", strerror(errno))) &&
+    bool ok = commands && write_commands(figure, script, text_ends_with(path, ".svg"), commands, error) &&
               output_open(&output, path, error) && run_gnuplot(commands, output.file, error) &&
               output_commit(&output, error);
     output_discard(&output);
-    fclose(commands);
+    file_close(commands);
     return ok;
+}
+
+bool figure_queue(struct figure *figure, const char *script, FILE **queue, struct error *error)
+{
+    *queue = *queue ? *queue : open_temporary(error);
+    if (!*queue || !write_commands(figure, script, true, *queue, error))
+        return false;
+    fputs("unset output\nset print '-'\nprint \"\\014\"\nreset session\n", *queue);
+    return true;
+}
+
+char *figures_draw(FILE *queue, struct error *error)
+{
+    FILE *pictures = open_temporary(error);
+    size_t size_bytes;
+    char *text = pictures && run_gnuplot(queue, pictures, error) && fseek(pictures, 0, SEEK_SET) == 0
+                     ? file_read_rest(pictures, "gnuplot's output", INT_MAX, &size_bytes, error)
+                     : NULL;
+    file_close(pictures);
+    return text;
 }

@@ -33,3 +33,8 @@ bool figure_check_path(const char *path, struct error *error);
 
 /* Draws plots/SCRIPT.gp, after plots/style.gp, as SVG or PNG according to the path's ending. */
 bool figure_draw(struct figure *figure, const char *script, const char *path, struct error *error);
+
+/* Starting gnuplot takes far longer than a drawing does, so figures can wait in a queue, which starts as NULL
+ * and which the caller closes. The second gives their SVG texts, each ended by "\f\n". */
+bool figure_queue(struct figure *figure, const char *script, FILE **queue, struct error *error);
+char *figures_draw(FILE *queue, struct error *error);

@@ -5,10 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/base/files.h"
 #include "harness/base/text.h"
-
-enum { PICTURE_BYTES_MAX = 64 << 20 };
 
 void html_text(FILE *stream, const char *text, size_t length)
 {
@@ -63,20 +60,18 @@ bool html_table(FILE *stream, struct sheet *sheet, struct error *error)
     return ok;
 }
 
-bool html_picture(FILE *stream, const char *svg_path, const char *description, struct error *error)
+bool html_picture(FILE *stream, const char *svg, const char *description, struct error *error)
 {
-    size_t size_bytes = 0;
-    char *svg = file_read(svg_path, PICTURE_BYTES_MAX, &size_bytes, error);
-    unsigned char *base64 = svg ? allocate(size_bytes / 3 + 2, 4, error) : NULL;
+    size_t size_bytes = strlen(svg);
+    unsigned char *base64 = allocate(size_bytes / 3 + 2, 4, error);
     bool ok = base64 != NULL;
     if (ok) {
-        EVP_EncodeBlock(base64, (unsigned char *)svg, (int)size_bytes);
+        EVP_EncodeBlock(base64, (const unsigned char *)svg, (int)size_bytes);
         fputs("<img alt=\"", stream);
         html_text(stream, description, strlen(description));
         fprintf(stream, "\" src=\"data:image/svg+xml;base64,%s\">\n", base64);
     }
     free(base64);
-    free(svg);
     return ok;
 }
 

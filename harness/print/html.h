@@ -11,8 +11,8 @@ void html_element(FILE *stream, const char *tag, const char *format, ...) PRINTF
 /* A table that page.js makes sort and filter. It frees the sheet, and writes nothing for one without rows. */
 bool html_table(FILE *stream, struct sheet *sheet, struct error *error);
 
-/* An SVG file as an image within the page. As an image it can run no script. */
-bool html_picture(FILE *stream, const char *svg_path, const char *description, struct error *error);
+/* SVG text as an image within the page. As an image it can run no script. */
+bool html_picture(FILE *stream, const char *svg, const char *description, struct error *error);
 
 /* A unified diff, its lines coloured. */
 void html_diff(FILE *stream, const char *diff);

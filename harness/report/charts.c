@@ -52,7 +52,11 @@ bool chart_save(struct figure *figure, const char *script, const char *const nam
     for (char *slash = workload; (slash = strchr(slash, '/')) != NULL;)
         *slash = '-';
     make_slug(slug, sizeof slug, names[1]);
-    for (size_t i = 0; i < (folder->is_svg_only ? 1 : COUNT_OF(formats)); i++, folder->file_count++) {
+    if (folder->take) {
+        text_format(path, sizeof path, "%s-%s-%s.svg", workload, slug, names[2]);
+        return folder->take(folder, figure, script, path, error);
+    }
+    for (size_t i = 0; i < COUNT_OF(formats); i++, folder->file_count++) {
         text_format(path, sizeof path, "%s/%s-%s-%s.%s", folder->directory, workload, slug, names[2],
                     formats[i]);
         if (!directory_make(folder->directory, error) || !figure_draw(figure, script, path, error))

@@ -3,10 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "harness/base/embedded.h"
-#include "harness/base/leftovers.h"
+#include "harness/base/files.h"
 #include "harness/base/text.h"
 #include "harness/print/gnuplot.h"
 #include "harness/print/html.h"
@@ -20,11 +19,12 @@
 /* A browser slows down on longer tables. */
 enum { FASTEST_MAX = 2000, RUNS_MAX = 500, COMMITS_MAX = 30, COMMIT_FIGURES_MAX = 12 };
 
-void page_give_up_figures(struct page *page, const struct error *reason)
+/* The place is its description between two zero bytes, which no text has. */
+bool page_add_figure(struct page *page, struct figure *figure, const char *script, const char *description,
+                     struct error *error)
 {
-    page->lacks_figures = true;
-    html_element(page->stream, "p class=note", "Figures are missing: %s", reason->message);
-    fprintf(stderr, "the report lacks figures: %s\n", reason->message);
+    fprintf(page->stream, "%c%s%c", 0, description, 0);
+    return figure_queue(figure, script, &page->figures, error);
 }
 
 static bool has_variant(const char *list, const char *name)
@@ -115,14 +115,7 @@ static bool add_commit_figure(struct page *page, const cJSON *rows, struct error
     figure_set_text(&figure, "subject", "%s %s on %s", json_text(rows->child, "workload"),
                     json_text(rows->child, "variant"), device_label(rows->child).text);
     figure_set_text(&figure, "shape", "%s", values_describe_json(json_member(rows->child, "shape")).text);
-    char path[PATH_MAX];
-    text_format(path, sizeof path, "%s/commits.svg", page->scratch);
-    struct error reason;
-    bool is_drawn = figure_draw(&figure, "commits", path, &reason);
-    if (!is_drawn)
-        page_give_up_figures(page, &reason);
-    bool ok = !is_drawn || html_picture(page->stream, path, series_label(rows->child).text, error);
-    unlink(path);
+    bool ok = page_add_figure(page, &figure, "commits", series_label(rows->child).text, error);
     figure_close(&figure);
     return ok;
 }
@@ -145,7 +138,8 @@ static bool add_commits(struct page *page, const struct filter *filter, struct e
             timeline_add_cells(&sheet, row);
         }
         ok = rows != NULL;
-        if (ok && cJSON_GetArraySize(rows) > 1 && !page->lacks_figures && figure_count++ < COMMIT_FIGURES_MAX)
+        if (ok && cJSON_GetArraySize(rows) > 1 && !page->why_no_figures &&
+            figure_count++ < COMMIT_FIGURES_MAX)
             ok = add_commit_figure(page, rows, error);
         cJSON_Delete(rows);
     }
@@ -221,6 +215,10 @@ static bool add_everything(struct page *page, const cJSON *workloads, struct err
         html_element(stream, link, "%s", json_text(workload, "workload"));
     }
     fputs("<a href=\"#provenance\">Provenance</a></nav>\n", stream);
+    if (page->why_no_figures) {
+        html_element(stream, "p class=note", "Figures are missing: %s", page->why_no_figures);
+        fprintf(stderr, "the report lacks figures: %s\n", page->why_no_figures);
+    }
     if (!workloads->child) {
         html_element(stream, "p", "The log has no such measurement yet.");
         fprintf(stderr, "the log has no such measurement yet; `harness --variant all --sweep` makes some\n");
@@ -236,15 +234,51 @@ static bool add_everything(struct page *page, const cJSON *workloads, struct err
     return ok;
 }
 
+/* Copies a draft, with the next of the pictures in each place that was kept. */
+static bool fill_places(const char *draft, size_t size_bytes, char *pictures, FILE *stream,
+                        struct error *error)
+{
+    bool ok = true, is_place = false;
+    for (const char *piece = draft; ok && piece < draft + size_bytes;
+         piece += strlen(piece) + 1, is_place = !is_place) {
+        if (!is_place) {
+            fputs(piece, stream);
+            continue;
+        }
+        const char *svg = strsep(&pictures, "\f");
+        ok = (pictures || FAIL(error, ERROR_SYSTEM, "gnuplot drew too few figures")) &&
+             html_picture(stream, svg + strspn(svg, "\n"), piece, error);
+    }
+    return ok;
+}
+
+/* The page is worth having without figures, so if gnuplot fails it is made again. */
 bool page_write(struct store *store, const struct filter *filter, FILE *stream, struct page_listener listener,
                 struct error *error)
 {
-    struct page page = {.listener = listener, .stream = stream, .store = store, .filter = filter};
-    if (!leftover_make_folder(page.scratch, error))
-        return false;
+    char *draft = NULL;
+    size_t size_bytes = 0;
+    struct page page = {.stream = open_memstream(&draft, &size_bytes),
+                        .store = store,
+                        .filter = filter,
+                        .listener = listener};
+    if (!page.stream)
+        return FAIL_MEMORY(error);
     cJSON *workloads = series_workloads(store, filter, error);
     bool ok = workloads && add_everything(&page, workloads, error);
+    ok = (fclose(page.stream) == 0 || FAIL_MEMORY(error)) && ok;
+    struct error reason;
+    char *pictures = ok && page.figures ? figures_draw(page.figures, &reason) : NULL;
+    if (ok && page.figures && !pictures) {
+        page.stream = stream;
+        page.why_no_figures = reason.message;
+        ok = add_everything(&page, workloads, error);
+    } else {
+        ok = ok && fill_places(draft, size_bytes, pictures, stream, error);
+    }
+    file_close(page.figures);
     cJSON_Delete(workloads);
-    leftover_remove(page.scratch);
+    free(pictures);
+    free(draft);
     return ok;
 }

@@ -19,12 +19,13 @@ struct page {
     struct store *store;
     const struct filter *filter;
     struct page_listener listener;
-    char scratch[PATH_MAX]; /* a directory for pictures on their way in */
-    bool lacks_figures;     /* gnuplot has failed, and the page says so */
+    FILE *figures;              /* the queue of those that are still to be drawn */
+    const char *why_no_figures; /* once gnuplot has failed */
 };
 
 /* Each step's tables, the devices side by side, the figures, and each step's source difference. */
 bool page_add_ladders(struct page *page, const struct view_request *request, struct error *error);
 
-/* Notes that a figure could not be drawn. The page is worth having without them. */
-void page_give_up_figures(struct page *page, const struct error *reason);
+/* Keeps a place for a figure, which is drawn when the rest of the page has been made. */
+bool page_add_figure(struct page *page, struct figure *figure, const char *script, const char *description,
+                     struct error *error);

@@ -1,7 +1,6 @@
 /* The part of the report that needs to know a workload: its steps and their parents. */
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "harness/base/text.h"
 #include "harness/print/html.h"
@@ -71,30 +70,32 @@ static bool add_devices(struct page *page, const struct view_request *request, s
     return html_table(page->stream, &sheet, error);
 }
 
+struct device_section {
+    struct page *page;
+    const char *device;
+    bool is_open;
+};
+
+static bool add_figure(struct picture_folder *folder, struct figure *figure, const char *script,
+                       const char *name, struct error *error)
+{
+    const struct device_section *section = folder->context;
+    FILE *stream = section->page->stream;
+    if (folder->file_count++ == 0) {
+        fputs(section->is_open ? "<details open>" : "<details>", stream);
+        html_element(stream, "summary", "%s", section->device);
+        fputs("<div class=figures>\n", stream);
+    }
+    return page_add_figure(section->page, figure, script, name, error);
+}
+
 static bool add_device_figures(struct page *page, const struct view_request *request, bool is_open,
                                struct error *error)
 {
-    char *paths = NULL;
-    size_t size_bytes;
-    FILE *listing = open_memstream(&paths, &size_bytes);
-    if (!listing)
-        return FAIL_MEMORY(error);
-    struct error reason;
-    struct picture_folder folder = {.directory = page->scratch, .listing = listing, .is_svg_only = true};
-    if (!page->lacks_figures && !charts_draw(request, &folder, &reason))
-        page_give_up_figures(page, &reason);
-    bool ok = fclose(listing) == 0 || FAIL_MEMORY(error);
-    if (folder.file_count) {
-        fputs(is_open ? "<details open>" : "<details>", page->stream);
-        html_element(page->stream, "summary", "%s", request->device);
-        fputs("<div class=figures>\n", page->stream);
-    }
-    for (char *rest = paths, *path; (path = strsep(&rest, "\n")) != NULL && path[0];) {
-        ok = ok && html_picture(page->stream, path, basename(path), error);
-        unlink(path);
-    }
+    struct device_section section = {page, request->device, is_open};
+    struct picture_folder folder = {.take = add_figure, .context = &section};
+    bool ok = charts_draw(request, &folder, error);
     fputs(folder.file_count ? "</div></details>\n" : "", page->stream);
-    free(paths);
     return ok;
 }
 
@@ -190,5 +191,5 @@ bool page_add_ladders(struct page *page, const struct view_request *request, str
                     error) &&
            add_view(page, request, "counters", "Hardware counters", error) &&
            add_view(page, request, "peers", "Against peers", error) && add_devices(page, request, error) &&
-           add_figures(page, request, error) && add_steps(page, request, error);
+           (page->why_no_figures || add_figures(page, request, error)) && add_steps(page, request, error);
 }

@@ -44,12 +44,18 @@ void view_streams(const struct view_request *request, struct view *view);
 /* False if filling the view failed. */
 bool view_is_whole(const struct view *view, struct error *error);
 
+struct figure;
+
 /* Where pictures go, and where their names are listed. */
 struct picture_folder {
     const char *directory;
     FILE *listing;
     int file_count;
-    bool is_svg_only; /* otherwise each is drawn as a PNG too */
+
+    /* If set, this gets each figure, and no file is written. */
+    bool (*take)(struct picture_folder *folder, struct figure *figure, const char *script, const char *name,
+                 struct error *error);
+    void *context;
 };
 
 /* What --view names. A program in apps/ adds its own by defining one; the build finds it there. */
