@@ -1,6 +1,7 @@
 #!/bin/bash
 # Measures the search itself, and prints JSON lines for results/tuning/.
 #   bench_tuning.sh scores SET SEEDS STRATEGIES FILE...   each strategy's scores on each recorded space
+#   bench_tuning.sh wall SET JOBS STRATEGIES FILE...      the same after 60, 120 and 240 s of recorded wall time
 #   bench_tuning.sh speed                                 the time to list a space and to choose a point
 #   bench_tuning.sh sweep SPEC OPTION...                  the wall time of a sweep on a device, and each point's time
 #   bench_tuning.sh guided SPEC STRATEGY...               the wall time of each strategy's first 40 points on a device
@@ -16,6 +17,15 @@ scores() {
             jq -c --arg set "$1" --argjson seeds "$2" --arg space "$(basename "$file" .json.gz)" \
                 'select(.curve) | {set: $set, space: $space, tuner: "harness", strategy, seeds: $seeds,
                   scores: (.curve | to_entries | map(.key += 1 | select(.key % 5 == 0) | .key |= tostring) | from_entries)}'
+    done
+}
+
+wall() {
+    for file in "${@:4}"; do
+        harness score "$file" --budget 240s --jobs "$2" --strategy "$3" --json |
+            jq -cs --arg set "$1" --argjson jobs "$2" --arg space "$(basename "$file" .json.gz)" \
+                'group_by(.strategy)[] | {set: $set, space: $space, tuner: "harness", strategy: .[0].strategy, seeds: 20, jobs: $jobs,
+                  compilations_a_point: .[-1].compilations_a_point, scores: (map({key: "\(.seconds)", value: .score}) | from_entries)}'
     done
 }
 
@@ -74,7 +84,7 @@ add_commit() {
 }
 
 case ${1:-} in
-scores | guided) "$@" ;;
+scores | wall | guided) "$@" ;;
 sweep)
     sweep_once cold "${@:2}"
     sweep_once warm "${@:2}" --jobs 0

@@ -55,6 +55,11 @@ two_runs() {
     exits 1 harness diff a1 b1 --variant v0.2 --fail-slower 5 --json
 }
 
+@test "a caption leaves out a shape that is empty" {
+    for run in a b; do made_run "${run}1" $run c 01 && made_row "${run}1" c 01 v0.1 1 1 '.shape = {} | .pattern = "noise"'; done | "$FAST" import -
+    "$FAST" diff a b | grep -Fx 'xengine, v0.1, Card, noise, block_size=1:'
+}
+
 @test "a commit's uncommitted edits are not the commit" {
     { made_row r1 c0ffee01 01 v0.1 1 1 && made_row r2 c0ffee01 02 v0.1 1 2 '.git_dirty = true | .source_hash = "x"'; } | harness import -
     exits 0 harness diff c0ffee c0ffee+ --json

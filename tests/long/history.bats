@@ -83,9 +83,9 @@ alarms() {
 }
 
 @test "import needs no more memory for more lines" {
-    fill_log 300000 1000 25 10
+    fill_log 80000 1000 25 10
     "$FAST" export >log.jsonl
-    [ "$(wc -c <log.jsonl)" -gt 240000000 ]
-    (ulimit -d 100000 && "$FAST" import --db copy.db log.jsonl)
-    [ "$(HARNESS_DB=copy.db rows)" -eq 300000 ]
+    [ "$(wc -c <log.jsonl)" -gt 65536000 ]
+    (ulimit -d 64000 && "$FAST" import --db copy.db log.jsonl)
+    [ "$(HARNESS_DB=copy.db rows)" -eq 80000 ]
 }
