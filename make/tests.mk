@@ -1,7 +1,7 @@
 # The test and lint targets. docs/development.md says what runs where.
 
 SANITIZED  := $(BUILD)/sanitized
-SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+SANITIZERS := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/test_*.c))
 UNIT_SUPPORT := $(patsubst %.c,$(BUILD)/objects/%.o,$(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c)))
 CODE       := $(filter %.c %.h %.cu %.cl,$(call find,harness reference kernels variants tests $(wildcard examples)))
@@ -18,7 +18,7 @@ test-gpu: test-setup ## run the device tests on CUDA, and compute-sanitizer; fai
 
 test-long: test-setup ## run the heavy tests: inputs past 4 GB, sums past 2^31, many random shapes
 	@scripts/setup.sh long
-	@tests/run.sh $(BUILD) long
+	@TEST_THOROUGH=1 tests/run.sh $(BUILD) opencl long
 
 test-setup:
 	@scripts/setup.sh run test

@@ -22,6 +22,11 @@ need_device() {
     "$FAST" devices 2>/dev/null | grep -q "^| $1 " || skip "there is no device $1"
 }
 
+# PoCL takes a second to compile each kernel for each shape, so there only `make test-long` tries them all.
+is_thorough() {
+    [[ $TEST_DEVICE == cuda* || $TEST_THOROUGH ]]
+}
+
 need_data() {
     [ -e "$DATA/$1" ] || skip "there is no $1 in \$HARNESS_TEST_DATA"
 }

@@ -17,7 +17,7 @@ load ../recordings
 
 @test "files reach $TEST_DEVICE in their own layouts, whole, in part and with losses" {
     need_device "$TEST_DEVICE"
-    for inputs in 5 40; do
+    for inputs in 5 $(! is_thorough || echo 40); do
         for part in 0 2; do
             for type in raw dada; do
                 simulate $part.$type --antennas $inputs --channels 70 --bits 8 --spectra 300 --frame-spectra 100 --first-spectrum $((300 * part))

@@ -13,11 +13,10 @@ dsp() {
     "$FAST" dsp --device "$TEST_DEVICE" "$@"
 }
 
-# PoCL takes a second for each kernel, so it leaves the plainest arithmetic to tests/long.
 @test "the device meets the cases from GNU Radio" {
     need_data workloads/dsp
     blocks=.
-    [[ $TEST_DEVICE == cuda* ]] || blocks='^(signal|multiply_conjugate|complex_to_mag_phase|mag|snr|quad|costas|fft_reverse|f.._filter)'
+    is_thorough || blocks='^(signal|complex_to_mag_phase|quad|costas|fft_reverse|fir_filter)'
     meets_cases "$FAST" "$TEST_DEVICE" "$blocks"
 }
 
@@ -77,6 +76,6 @@ dsp() {
 }
 
 @test "blocks take new parameters and phases as they run, and end a stream promptly" {
-    [[ $TEST_DEVICE != opencl:0 ]] || skip "PoCL compiles slowly, so tests/long has it"
+    is_thorough || skip "make test-long has it"
     python "$ROOT/tests/python/test_blocks.py"
 }

@@ -23,6 +23,6 @@ right() {
 
 @test "the Python channeliser agrees with NumPy on the device" {
     need_device "$TEST_DEVICE"
-    [[ $TEST_DEVICE == cuda* ]] || some=(-k cuts -k given_gains)
+    is_thorough || some=(-k cuts -k given_gains)
     python "$ROOT/tests/python/test_channeliser.py" "${some[@]}"
 }

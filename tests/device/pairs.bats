@@ -10,7 +10,12 @@ right() {
 }
 
 @test "every histogram is exact on edges, far away, with periods and with many buckets" {
-    right $((5 * 6 * 5)) sdh v0.1 v0.2 v0.3 v0.4 v0.5
+    if is_thorough; then
+        right $((5 * 6 * 5)) sdh v0.1 v0.2 v0.3 v0.4 v0.5
+    else
+        right $((4 * 5)) sdh v0.1 v0.2 v0.3 v0.4 --size 701
+        right $((6 * 5)) sdh v0.5
+    fi
 }
 
 @test "every projector is within its tolerance" {

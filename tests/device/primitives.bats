@@ -13,8 +13,10 @@ all_right() {
 
 # check_steps WORKLOAD PATTERN PATTERN_COUNT VARIANT...: every awkward length, then every pattern.
 check_steps() {
-    compare "$1" "${@:4}" --pattern "$2"
-    all_right $((($# - 3) * 7))
+    local steps=("${@:4}")
+    is_thorough || steps=("${steps[-1]}")
+    compare "$1" "${steps[@]}" --pattern "$2"
+    all_right $((${#steps[@]} * 7))
     compare "$1" "${@:4}" --size 20011
     all_right $((($# - 3) * $3))
 }

@@ -6,8 +6,8 @@ compare() {
     exits 0 "$FAST" compare --device "$TEST_DEVICE" --json "$@"
 }
 
-@test "every step is right on every pattern and awkward shape" {
-    compare
+@test "every step is right on every pattern and on awkward shapes" {
+    if is_thorough; then compare; else compare v0.7 && compare --spectra 1025; fi
     holds '[.[] | select(.status == "ok") | .variant] | unique | contains(["v0.1", "v0.2", "v0.3", "v0.4", "v0.5", "v0.6", "v0.7"])'
     holds '[.[] | select(.status == "ok") | .pattern] | unique | length == 7'
 }

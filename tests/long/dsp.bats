@@ -2,11 +2,6 @@
 load ../common
 load ../dsp
 
-@test "OpenCL meets every case from GNU Radio" {
-    need_data workloads/dsp
-    meets_cases "$FAST" opencl:0 .
-}
-
 @test "every block's variants meet the reference on awkward shapes" {
     for workload in $(jq -r '[.parts[].workload] | flatten | unique[]' "$ROOT/experiments/dsp-study.json"); do
         exits 0 "$FAST" compare --workload "$workload" --json
@@ -51,11 +46,6 @@ install_module() {
     for device in cpu opencl:0; do
         TEST_DEVICE=$device timeout 300 /usr/bin/python3 "$ROOT/tests/long/flowgraphs.py"
     done
-}
-
-@test "blocks on OpenCL take new parameters and phases as they run" {
-    install_module
-    TEST_DEVICE=opencl:0 /usr/bin/python3 "$ROOT/tests/python/test_blocks.py"
 }
 
 @test "Companion compiles a flowgraph of every definition, and it runs, and follows its variables" {

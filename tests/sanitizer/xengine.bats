@@ -22,11 +22,29 @@ sanitize() {
     done
 }
 
-@test "both are clean in Hopper's pipelines, with one tile and with several" {
-    for tool in memcheck racecheck; do
-        sanitize $tool v0.11 --layout time,channel,input --antennas 16,201 --channels 3 --spectra 1100 --bits 8
-        sanitize $tool v0.11 --layout input,channel,time,pol --antennas 130,200 --channels 3 --spectra 1100
-        sanitize $tool v0.12 --antennas 33 --channels 64 --spectra 1400
-        sanitize $tool v0.12 --antennas 200 --channels 64 --spectra 330
-    done
+# sanitize_v11 TOOL: with one tile and with several, as for v0.12.
+sanitize_v11() {
+    sanitize "$1" v0.11 --layout time,channel,input --antennas 16,201 --channels 3 --spectra 1100 --bits 8
+    sanitize "$1" v0.11 --layout input,channel,time,pol --antennas 130,200 --channels 3 --spectra 1100
+}
+
+sanitize_v12() {
+    sanitize "$1" v0.12 --antennas 33 --channels 64 --spectra 1400
+    sanitize "$1" v0.12 --antennas 200 --channels 64 --spectra 330
+}
+
+@test "memcheck is clean in v0.11's pipeline" {
+    sanitize_v11 memcheck
+}
+
+@test "racecheck is clean in v0.11's pipeline" {
+    sanitize_v11 racecheck
+}
+
+@test "memcheck is clean in v0.12's pipeline" {
+    sanitize_v12 memcheck
+}
+
+@test "racecheck is clean in v0.12's pipeline" {
+    sanitize_v12 racecheck
 }
