@@ -174,6 +174,8 @@ static cJSON *run(struct bench *bench, struct measurement *measurement)
         return measurement->record;
     cJSON_Delete(measurement->record);
     bench->is_tainted = fault.kind != ERROR_WRONG || measurement->verifier.found_damage;
+    if (bench->runner->plan->is_declined)
+        return status_record(STATUS_UNSUPPORTED, fault.message);
     return status_record(fault.kind == ERROR_WRONG ? STATUS_WRONG : STATUS_LAUNCH_FAILED, fault.message);
 }
 

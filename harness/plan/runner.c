@@ -233,3 +233,9 @@ bool runner_run(struct runner *runner, struct run_mode mode, struct run_times *t
     return runner->plan->is_streamed ? run_on_host_clock(runner, times, error)
                                      : run_on_device_clock(runner, mode, times, error);
 }
+
+bool runner_note_refusal(struct runner *runner, const struct error *error)
+{
+    runner->plan->is_declined = error->kind == ERROR_INPUT;
+    return false;
+}

@@ -38,5 +38,9 @@ struct run_times {
 /* Runs and waits. With `times` NULL it runs the whole pipeline and sets no timer. */
 bool runner_run(struct runner *runner, struct run_mode mode, struct run_times *times, struct error *error);
 
+/* For a call that learns only as it runs whether it can. If the error is a refusal, the plan counts as
+ * declined. It returns false. */
+bool runner_note_refusal(struct runner *runner, const struct error *error);
+
 /* Queues the steps and does not wait. Of the mode it heeds only is_resident. */
 bool runner_queue(struct runner *runner, struct run_mode mode, struct error *error);

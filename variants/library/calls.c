@@ -25,8 +25,9 @@ struct caller {
 };
 
 /* The handle is made by the first run, which is not timed. */
-static bool have_handle(struct caller *caller, const struct plan *plan, struct error *error)
+static bool have_handle(struct caller *caller, struct runner *runner, struct error *error)
 {
+    const struct plan *plan = runner->plan;
     const struct xengine_shape *shape = &caller->shape;
     char layout[64], order[64];
     if (caller->engine)
@@ -41,7 +42,8 @@ static bool have_handle(struct caller *caller, const struct plan *plan, struct e
                              NULL};
     return engine_check(xengine_create(&caller->engine, shape->antennas, shape->channels, shape->bits,
                                        plan->device.id, options),
-                        error);
+                        error) ||
+           runner_note_refusal(runner, error);
 }
 
 static const void *input_of(const struct runner *runner, const struct caller *caller, int64_t integration)
@@ -57,7 +59,7 @@ static void *output_of(const struct runner *runner, const struct caller *caller,
 static bool push_and_read(struct runner *runner, void *state, struct error *error)
 {
     struct caller *caller = state;
-    bool ok = have_handle(caller, runner->plan, error);
+    bool ok = have_handle(caller, runner, error);
     for (int64_t n = 0; ok && n < caller->integrations; n++)
         ok = engine_check(xengine_push(caller->engine, input_of(runner, caller, n), caller->shape.spectra),
                           error) &&
@@ -71,7 +73,7 @@ static bool submit_and_wait(struct runner *runner, void *state, struct error *er
 {
     struct caller *caller = state;
     int64_t ahead = plan_value(runner->plan, "depth");
-    bool ok = have_handle(caller, runner->plan, error);
+    bool ok = have_handle(caller, runner, error);
     for (int64_t n = 0; ok && n < caller->integrations + ahead; n++) {
         if (n >= ahead)
             ok = engine_check(xengine_wait(caller->engine, NULL), error);
@@ -87,7 +89,7 @@ static bool submit_and_wait(struct runner *runner, void *state, struct error *er
 static bool correlate_on_stream(struct runner *runner, void *state, struct error *error)
 {
     struct caller *caller = state;
-    return have_handle(caller, runner->plan, error) &&
+    return have_handle(caller, runner, error) &&
            engine_check(xengine_correlate_async(
                             caller->engine, device_pointer(&runner->buffers[caller->input]),
                             caller->shape.spectra, device_pointer(&runner->buffers[caller->output]),

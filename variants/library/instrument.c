@@ -31,7 +31,7 @@ static void receive(void *context, const xengine_integration *integration)
 }
 
 /* The handle is made by the first run, which is not timed. */
-static bool have_handle(struct caller *caller, const struct runner *runner, struct error *error)
+static bool have_handle(struct caller *caller, struct runner *runner, struct error *error)
 {
     const struct plan *plan = runner->plan;
     char taps[32], bits[32], integration[48];
@@ -47,7 +47,8 @@ static bool have_handle(struct caller *caller, const struct runner *runner, stru
                             plan->device.id,
                             (const char *const[]){"db=/nonexistent/log.db", taps, bits, integration, NULL},
                             NULL, runner->inputs[INSTRUMENT_GAINS], receive, caller),
-                        error);
+                        error) ||
+           runner_note_refusal(runner, error);
 }
 
 static bool push_and_finish(struct runner *runner, void *state, struct error *error)
