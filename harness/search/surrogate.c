@@ -39,6 +39,17 @@ static void add_distances(const struct surrogate *surrogate, int feature, float 
     }
 }
 
+double surrogate_usual_distance(const struct surrogate *surrogate, const float a[FEATURES_MAX],
+                                const float b[FEATURES_MAX])
+{
+    double distance = 0;
+    for (int f = 0; f < surrogate->feature_count; f++) {
+        struct feature feature = surrogate->features[f];
+        distance += feature.usual_weight * (feature.is_category ? (float)(a[f] != b[f]) : fabsf(a[f] - b[f]));
+    }
+    return distance;
+}
+
 static void find_similarities(const struct surrogate *surrogate, const float *input, int count, float *row)
 {
     memset(row, 0, (size_t)count * sizeof *row);

@@ -31,6 +31,10 @@ struct surrogate {
     float coefficients[SURROGATE_POINTS_MAX];
 };
 
+/* By the usual weights, so it needs no scores. */
+double surrogate_usual_distance(const struct surrogate *surrogate, const float a[FEATURES_MAX],
+                                const float b[FEATURES_MAX]);
+
 /* Fits the scores, after `steps` steps towards the most probable weights. */
 void surrogate_fit(struct surrogate *surrogate, int steps);
 

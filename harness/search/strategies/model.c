@@ -9,19 +9,23 @@
 #include "harness/search/search.h"
 #include "harness/search/traits.h"
 
-enum { FIRST_POINTS = 4, FIRST_NOMINEES = 16, NOMINEES_MAX = 32, EXPECTED = 8 };
+enum { FIRST_POINTS = 4, FIRST_NOMINEES = 16, FIRST_DRAWS = 16, NOMINEES_MAX = 32, EXPECTED = 8 };
 enum { SHORTLIST = 32, LEADERS = 8, SEEN_SLOTS = 4096 };
 
 /* A point of usual bulk gets LEAD choices to compile. One that has had none loses e^-HASTE of its promise. */
-static const double LEAD = 9, HASTE = 10, FIRST_HEAD_START = 3;
+static const double LEAD = 6, HASTE = 10, FIRST_HEAD_START = 3;
 
 /* Large points tend to be slow to compile, so each unit of traits_extent divides the promise by e^THRIFT.
  * Nominees are compiled in the order in which they would be chosen HORIZON choices from now. */
-static const double THRIFT = 0.6, HORIZON = 4;
+static const double THRIFT = 0.2, HORIZON = 4;
 
 /* A surrogate fitted to a few points is too sure of itself, so its doubt is scaled up. Where it is in doubt,
  * each value that is not a power of two costs a point this share of that doubt. */
 static const double DOUBT = 1.6, ODD_PENALTY = 0.25;
+
+/* The first nominees are spread out: each is crowded by another as e^(-SPACING * distance), and
+ * e^ODD_CROWDING times as much for each value that is not a power of two. */
+static const double SPACING = 5, ODD_CROWDING = 0.3;
 
 struct candidate {
     int64_t point;
@@ -169,9 +173,39 @@ static void nominate(struct model *model, const struct search *search, int room)
     insert(model->nominees, &model->nominee_count, room, head);
 }
 
-/* Random points, with the least bulky first, so that there is soon something to learn from. */
-static void nominate_at_random(struct model *model, struct search *search)
+static double crowding_of(const struct model *model, const struct search *search, int64_t point)
 {
+    float input[FEATURES_MAX], other[FEATURES_MAX];
+    int odd_count = traits_describe(&model->traits, search->space, point, input);
+    double crowding = 1e-9;
+    for (int i = 0; i < search->queue_count; i++) {
+        traits_describe(&model->traits, search->space, search->queue[i], other);
+        crowding += exp(-SPACING * surrogate_usual_distance(&model->surrogate, input, other));
+    }
+    return crowding * exp(ODD_CROWDING * odd_count);
+}
+
+/* Queues the one of a few random points that the queue crowds least. */
+static void enqueue_apart(const struct model *model, struct search *search)
+{
+    int64_t best = NO_POINT;
+    double least = INFINITY;
+    for (int i = 0; i < FIRST_DRAWS; i++) {
+        int64_t point = random_below(&search->random, search->space->count);
+        double crowding = crowding_of(model, search, point);
+        if (crowding < least) {
+            least = crowding;
+            best = point;
+        }
+    }
+    search_enqueue(search, best);
+}
+
+/* The least bulky come first, so that there is soon something to learn from. */
+static void nominate_blindly(struct model *model, struct search *search)
+{
+    for (int i = search->queue_count; i < FIRST_NOMINEES; i++)
+        enqueue_apart(model, search);
     search_enqueue_random(search, FIRST_NOMINEES);
     for (int i = 0; i < search->queue_count; i++) {
         double bulk = traits_bulk(&model->traits, search->space, search->queue[i]);
@@ -220,7 +254,7 @@ static void plan(struct search *search)
         train(model, search);
     weigh(model, search, model->nominees, &model->nominee_count);
     if (is_blind && model->nominee_count == 0)
-        nominate_at_random(model, search);
+        nominate_blindly(model, search);
     search->queue_count = 0;
     if (!is_blind) {
         renew_shortlist(model, search);
