@@ -48,18 +48,18 @@ void traits_choose(struct traits *traits, const struct space *space, struct surr
     int varying = 0;
     for (int p = 0; p < space->parameter_count; p++)
         varying += space->parameters[p].count > 1;
-    double share = 0.9 / varying;
+    double share = 1.4 / varying;
     for (int p = 0; p < space->parameter_count; p++) {
         const struct space_parameter *parameter = &space->parameters[p];
         bool is_ordered = parameter->count > 2 && datum_is_number(parameter->values[0]), has_odd = false;
         for (int level = 0; level < parameter->count; level++)
             has_odd |= is_odd_multiple(parameter->values[level]);
         if (parameter->count > 1)
-            add_trait(traits, surrogate, p, ASPECT_IDENTITY, share * (is_ordered ? 0.07 : 0.7));
+            add_trait(traits, surrogate, p, ASPECT_IDENTITY, share * (is_ordered ? 0.06 : 0.8));
         if (is_ordered)
             add_trait(traits, surrogate, p, ASPECT_SIZE, share);
         if (is_ordered && has_odd)
-            add_trait(traits, surrogate, p, ASPECT_ODDNESS, share * 0.6);
+            add_trait(traits, surrogate, p, ASPECT_ODDNESS, share * 0.9);
         traits->is_factor[p] = is_ordered && value_at_rank(parameter, 0) == 1;
         traits->is_count[p] = traits->is_factor[p] && has_odd;
     }

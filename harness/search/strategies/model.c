@@ -13,19 +13,19 @@ enum { FIRST_POINTS = 4, FIRST_NOMINEES = 16, FIRST_DRAWS = 16, NOMINEES_MAX = 3
 enum { SHORTLIST = 32, LEADERS = 8, SEEN_SLOTS = 4096 };
 
 /* A point of usual bulk gets LEAD choices to compile. One that has had none loses e^-HASTE of its promise. */
-static const double LEAD = 6, HASTE = 10, FIRST_HEAD_START = 3;
+static const double LEAD = 7, HASTE = 10, FIRST_HEAD_START = 3;
 
 /* Large points tend to be slow to compile, so each unit of traits_extent divides the promise by e^THRIFT.
  * Nominees are compiled in the order in which they would be chosen HORIZON choices from now. */
-static const double THRIFT = 0.2, HORIZON = 4;
+static const double THRIFT = 0.4, HORIZON = 4;
 
 /* A surrogate fitted to a few points is too sure of itself, so its doubt is scaled up. Where it is in doubt,
  * each value that is not a power of two costs a point this share of that doubt. */
-static const double DOUBT = 1.6, ODD_PENALTY = 0.25;
+static const double DOUBT = 1.8, ODD_PENALTY = 0.15;
 
 /* The first nominees are spread out: each is crowded by another as e^(-SPACING * distance), and
  * e^ODD_CROWDING times as much for each value that is not a power of two. */
-static const double SPACING = 5, ODD_CROWDING = 0.3;
+static const double SPACING = 5, ODD_CROWDING = 0.4;
 
 struct candidate {
     int64_t point;
@@ -65,7 +65,7 @@ static double score_of(const struct observation *examples, int count, double cos
     for (int i = 0; i < count; i++)
         rank += examples[i].cost < cost;
     double share = examples[0].cost / (isinf(cost) ? examples[rank - 1].cost : cost);
-    return 4 * share * share - log(rank + 6);
+    return 3 * share * share - log(rank + 6);
 }
 
 static void train(struct model *model, const struct search *search)
