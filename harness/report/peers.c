@@ -73,7 +73,7 @@ static void add_row(const struct view_request *request, const cJSON *sets, const
         json_add_figure(times, json_text(set, "label"), peer_ms(set, &result->shape));
         view_add_footnote(view, "%s: %s", json_text(set, "label"), json_text(set, "source"));
     }
-    view_add_remarks(request, result, view);
+    view_add_remarks(request, result, true, view);
 }
 
 void view_peers(const struct view_request *request, struct view *view)

@@ -42,7 +42,7 @@ static void add_measured(const struct view_request *request, const struct ladder
     char of_bound[64];
     text_format(of_bound, sizeof of_bound, "%% of %s", json_text(rung->record, "bound"));
     sheet_number(&view->sheet, 100 * json_number(rung->record, "share"), 0, of_bound);
-    view_add_remarks(request, rung, view);
+    view_add_remarks(request, rung, false, view);
 }
 
 static double published_rate(const cJSON *set, const char *variant)

@@ -56,7 +56,7 @@ static void add_row(const struct view_request *request, const struct result *res
         sheet_cell(sheet, "%s", "");
     else
         sheet_cell(sheet, "%.1e", relative_error);
-    view_add_remarks(request, result, view);
+    view_add_remarks(request, result, true, view);
 }
 
 typedef bool result_filter(const struct view_request *request, const struct result *result);

@@ -30,7 +30,7 @@ static void add_row(const struct view_request *request, const struct ladder *lad
     char of_bound[64];
     text_format(of_bound, sizeof of_bound, "%% of %s", json_text(record, "resident_bound"));
     sheet_number(sheet, 100 * json_number(record, "resident_share"), 0, of_bound);
-    view_add_remarks(request, rung, view);
+    view_add_remarks(request, rung, false, view);
 }
 
 void view_stages(const struct view_request *request, struct view *view)

@@ -99,15 +99,27 @@ cJSON *view_add_row(struct view *view, const char *kind, const struct result *re
     return row;
 }
 
-void view_add_remarks(const struct view_request *request, const struct result *result, struct view *view)
+/* A count reads "200 integrations", and a choice "fast=1". */
+static void list_dimension(char *list, size_t size, const struct dimension *dimension,
+                           const struct value *value)
+{
+    char count[64];
+    text_format(count, sizeof count, "%" PRId64 " %s", value->number, value->name);
+    text_list(list, size,
+              dimension->words || dimension->maximum == 1
+                  ? values_describe(&(struct values){1, {*value}}).text
+                  : count);
+}
+
+void view_add_remarks(const struct view_request *request, const struct result *result, bool shows_shape,
+                      struct view *view)
 {
     const struct workload *workload = request->results->workload;
     const char *pattern = json_text(result->record, "pattern");
     char remarks[512] = "";
     for (const struct dimension *dimension = workload->dimensions; dimension->name; dimension++)
-        if (dimension->is_implied && values_find(&result->shape, dimension->name))
-            text_append(remarks, sizeof remarks, "%s%" PRId64 " %s", remarks[0] ? ", " : "",
-                        values_get(&result->shape, dimension->name), dimension->name);
+        if (!shows_shape && dimension->is_implied && values_find(&result->shape, dimension->name))
+            list_dimension(remarks, sizeof remarks, dimension, values_find(&result->shape, dimension->name));
     if (pattern[0] && !text_equal(pattern, workload->patterns[0]))
         text_list(remarks, sizeof remarks, pattern);
     const char *verification = json_text(result->record, "verification");

@@ -88,9 +88,10 @@ void view_each_rung(const struct view_request *request, rung_visitor *add_row, s
 /* Adds a JSON row of this kind with the result's identity, and returns it. */
 cJSON *view_add_row(struct view *view, const char *kind, const struct result *result);
 
-/* Adds the cell that says how a result differs from the caption: stale, another pattern, implied dimensions.
- */
-void view_add_remarks(const struct view_request *request, const struct result *result, struct view *view);
+/* Adds the cell that says how a result differs from the caption: stale, another pattern, and implied
+ * dimensions unless the view shows the whole shape. */
+void view_add_remarks(const struct view_request *request, const struct result *result, bool shows_shape,
+                      struct view *view);
 
 /* Adds a footnote unless it is there already. */
 void view_add_footnote(struct view *view, const char *format, ...) PRINTF_LIKE(2);
