@@ -7,6 +7,7 @@ set lmargin 13
 set xrange [-0.6:|$bars| - 1.4]
 set yrange [0:*]
 set key top right autotitle columnheader
+set offsets 0, 0, graph 0.8, 0 # room for the key
 set style data histograms
 set style histogram clustered gap 1
 set style fill solid 1.0 noborder

@@ -1,3 +1,4 @@
 # Where and what was measured.
-(.[0].git_commit // "" | .[:12] | if . == "" then "an unrecorded commit" else "commit \(.)" end) as $commit
-| "Measured at \($commit)\(if any(.git_dirty) then ", with changes," else "" end) on \(map(.device) | unique | join(" and "))."
+"Measured on \(map(.device) | unique | join(" and ")), " + (.[0].git_commit
+    | if . then "at commit \(.[:12])" else "with version 1.0.0, which gave the card every file in the default layout" end)
++ if any(.git_dirty) then ", with changes." else "." end

@@ -1,8 +1,6 @@
 # What the tables and the picture of search scores share. A line is one strategy on one recorded space.
 
 def mean: add / length;
-def fixed($count): (. * pow(10; $count) | round | tostring) as $digits
-    | ("0" * ($count + 1 - ($digits | length)) // "") + $digits | "\(.[:-$count]).\(.[-$count:])";
 
 # Each strategy's mean score over the spaces.
 def means($evaluations): group_by(.strategy) | map({strategy: .[0].strategy, score: map(.scores[$evaluations]) | mean});
