@@ -33,7 +33,7 @@ measure() {
         bash -o pipefail -c "$command" </dev/null >"$folder/output" && mv "$folder/output" "${outputs[-1]}" || return
     done < <(lines)
     if [ "${file%/*}" = results ]; then export_log; else cat "${outputs[@]}"; fi >"$folder/result" &&
-        cp "$folder/result" "$file"
+        [ -s "$folder/result" ] && cp "$folder/result" "$file"
 }
 
 files=$(lines | awk '!seen[$1]++ { print $1 }' | grep -E -- "$pattern") ||
@@ -42,4 +42,4 @@ failed=()
 for file in $files; do
     measure "$file" || failed+=("$file")
 done
-[ ${#failed[@]} -eq 0 ] || { echo "measure: a command failed, so these are unchanged: ${failed[*]}" >&2 && exit 3; }
+[ ${#failed[@]} -eq 0 ] || { echo "measure: a command failed or gave nothing, so these are unchanged: ${failed[*]}" >&2 && exit 3; }

@@ -57,4 +57,7 @@ END
     cp results/a.jsonl out
     holds 'map(select(.kind == "measurement") | .shape.spectra) == [300, 400]'
     refuses 2 'no file' "$ROOT/scripts/measure.sh" build/harness nothing
+    echo 'results/other/b.jsonl true' >experiments/published.txt
+    exits 3 "$ROOT/scripts/measure.sh" build/harness
+    [ "$(xargs <results/other/b.jsonl)" = "1 2" ]
 }

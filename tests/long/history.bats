@@ -1,10 +1,10 @@
-# The log and the comparisons at full size. Each test prints its figures as JSON, and adds them to the file $FIGURES.
+# The log and the comparisons at full size. Each test prints its figures as JSON, after "# ".
 load ../common
 load ../logs
 
 # figure OBJECT: in jq's syntax.
 figure() {
-    "$FAST" devices --json | jq -c "select(.id == \"cpu\") | {processor: .name} + $1" | tee -a "${FIGURES:-/dev/null}" | sed 's/^/# /' >&3
+    "$FAST" devices --json | jq -c "select(.id == \"cpu\") | {processor: .name} + $1" | sed 's/^/# /' >&3
 }
 
 # timed NAME COMMAND...: the middle of $RUNS (3) wall times, and its peak memory, which stays in $peak_kb.
