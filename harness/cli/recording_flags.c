@@ -126,7 +126,8 @@ void recording_flags_warn(const struct invocation *invocation, const struct faul
               stderr);
     if (faults->late_thread)
         fprintf(stderr,
-                "warning: %s%s: thread %d began too late to be an input; list the threads with --threads\n",
+                "warning: %s%s: thread %d began too late to be an input, or its id is damaged; list the "
+                "threads with --threads\n",
                 name, more, faults->late_thread - 1);
     if (faults->counted_rate_hz > 0)
         fprintf(stderr,

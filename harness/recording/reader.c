@@ -20,7 +20,7 @@ const struct fault_text fault_texts[FAULT_KINDS] = {
     [FAULT_GAP] = {"missing_spectra", "spectra missing from every input, counted as zero"},
     [FAULT_BACKWARDS] = {"backward_stamps", "time stamps that go back, whose data is taken to follow on"},
     [FAULT_DAMAGED] = {"damaged_bytes", "bytes dropped because they are damaged"},
-    [FAULT_STRAY] = {"stray_frames", "frames dropped because their time stamps are far from all others"},
+    [FAULT_STRAY] = {"stray_frames", "frames dropped because their time stamps or thread ids fit no others"},
 };
 
 const char *const code_names[] = {"signed", "offset", "symmetric", "float", NULL};

@@ -177,6 +177,8 @@ static bool open_vdif(struct reader *reader, struct error *error)
     vdif->window.second_frames = min_i64(rate_hz / vdif->frame_spectra, 1 << VDIF_FRAME_BITS);
     if (!fill_window(reader, error))
         return false;
+    if (!listed->count)
+        reader->faults.counts[FAULT_STRAY] += window_drop_stray_threads(&vdif->window);
     reader->is_empty = vdif->window.step_count == 0;
     int64_t time = reader->is_empty
                        ? (calendar_vdif_epoch(model->epoch) + model->second) << VDIF_FRAME_BITS | model->frame

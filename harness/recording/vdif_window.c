@@ -4,7 +4,7 @@
 
 #include "harness/base/clock.h"
 
-enum { NEAR_STEPS = 64, NEAR_SECONDS = 2, STEP_FRAMES_MAX = 4096 };
+enum { NEAR_STEPS = 64, NEAR_SECONDS = 2, STEP_FRAMES_MAX = 4096, STRAY_THREAD_RARITY = 16 };
 
 static struct time_step *find_step(struct window *window, int64_t time, bool is_live)
 {
@@ -111,6 +111,49 @@ int window_drop(struct window *window, bool is_latest)
     window->first_step += !is_latest;
     window->step_count--;
     return step->frame_count;
+}
+
+static void find_stray_threads(struct window *window, bool is_stray[VDIF_THREADS])
+{
+    struct {
+        int64_t frames;
+        size_t next_place;
+        bool is_steady;
+    } threads[VDIF_THREADS] = {0};
+    int64_t most = 0;
+    for (size_t place = 0; place < window->step_count; place++)
+        for (int at = window_step(window, place)->frames; at != NO_FRAME; at = window->frames[at].next) {
+            int id = window->frames[at].source % VDIF_THREADS;
+            threads[id].is_steady |= place > 0 && threads[id].next_place == place;
+            threads[id].next_place = place + 1;
+            most = max_i64(most, ++threads[id].frames);
+        }
+    for (int id = 0; id < VDIF_THREADS; id++)
+        is_stray[id] = !threads[id].is_steady && threads[id].frames * STRAY_THREAD_RARITY <= most;
+}
+
+int64_t window_drop_stray_threads(struct window *window)
+{
+    bool is_stray[VDIF_THREADS];
+    find_stray_threads(window, is_stray);
+    int64_t dropped = 0;
+    size_t kept_steps = 0;
+    for (size_t place = 0; place < window->step_count; place++) {
+        struct time_step step = *window_step(window, place);
+        for (int *link = &step.frames; *link != NO_FRAME;)
+            if (is_stray[window->frames[*link].source % VDIF_THREADS]) {
+                chunk_release(window_take(window, link).chunk);
+                step.frame_count--;
+                dropped++;
+            } else {
+                step.last = *link;
+                link = &window->frames[*link].next;
+            }
+        if (step.frame_count > 0)
+            *window_step(window, kept_steps++) = step;
+    }
+    window->step_count = kept_steps;
+    return dropped;
 }
 
 int window_leave(struct window *window)

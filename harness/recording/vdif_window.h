@@ -65,6 +65,10 @@ bool window_is_stray(struct window *window, size_t place);
 /* Throws the earliest or the latest step away, and returns the count of its frames. */
 int window_drop(struct window *window, bool is_latest);
 
+/* Throws away the frames whose thread id must be wrong, and returns their count. Such an id is rare beside
+ * the commonest, and never in two steps running. */
+int64_t window_drop_stray_threads(struct window *window);
+
 /* Takes the earliest step out, and returns the list of its frames. */
 int window_leave(struct window *window);
 

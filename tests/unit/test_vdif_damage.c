@@ -27,6 +27,7 @@ enum damage {
     LATE_STAMP,
     EARLY_STAMP,
     WILD_NUMBER,
+    WILD_THREAD,
     DAMAGE_KINDS,
     ZEROS_END,
     SOUND
@@ -37,7 +38,7 @@ struct trial {
     FILE *file;
     int64_t threads, steps, prefix_bytes, rate_hz;
     struct vdif_header model;
-    int64_t kept_frames, misdated_frames;
+    int64_t kept_frames, stray_frames;
     uint8_t expected[READING_MAX_BYTES];
 };
 
@@ -60,7 +61,7 @@ static void put_frame(struct trial *trial, int64_t step, int64_t thread, enum da
     uint8_t bytes[8 + VDIF_HEADER_BYTES + PAYLOAD_MAX_BYTES], *head = bytes + trial->prefix_bytes,
                                                               *payload = head + header.header_bytes;
     int64_t size_bytes = payload + header.payload_bytes - bytes;
-    header.thread = (int)(5 * thread);
+    header.thread = (int)(damage == WILD_THREAD ? 5 * THREADS_MAX + trial->stray_frames % 1000 : 5 * thread);
     header.second += step / SECOND_FRAMES + (damage == LATE_STAMP) * (60 + random_below(random, 1 << 24)) -
                      (damage == EARLY_STAMP) * (60 + random_below(random, 1 << 19));
     header.frame = step % SECOND_FRAMES + (damage == WILD_NUMBER) * (1000 + random_below(random, 1 << 23));
@@ -81,7 +82,7 @@ static void put_frame(struct trial *trial, int64_t step, int64_t thread, enum da
         put_junk(trial, 1 + random_below(random, 3 * size_bytes));
     bool is_kept = damage == SOUND || damage == JUNK_BETWEEN;
     trial->kept_frames += is_kept;
-    trial->misdated_frames += damage == LATE_STAMP || damage == EARLY_STAMP || damage == WILD_NUMBER;
+    trial->stray_frames += damage >= LATE_STAMP && damage <= WILD_THREAD;
     for (int64_t i = 0; i < header.payload_bytes; i++) /* one channel of 8 bits */
         trial->expected[((step * header.payload_bytes + i) / 2 * trial->threads + thread) * 2 + i % 2] =
             is_kept ? payload[i] ^ 0x80 : 0;
@@ -129,7 +130,7 @@ static void only_what_is_damaged_is_lost(void **state)
                                  .channels = 1};
         trial.rate_hz =
             seed % 11 && random_below(random, 2) ? SECOND_FRAMES * trial.model.payload_bytes / 2 : 0;
-        trial.kept_frames = trial.misdated_frames = 0;
+        trial.kept_frames = trial.stray_frames = 0;
         write_trial(&trial, seed);
         int64_t file_bytes = ftell(file.file),
                 sample_bytes = trial.steps * trial.threads * trial.model.payload_bytes;
@@ -143,8 +144,8 @@ static void only_what_is_damaged_is_lost(void **state)
             memcmp(reading->samples, trial.expected, (size_t)sample_bytes) != 0)
             fail_msg("seed %" PRIu64 ": %s", seed,
                      reading->is_read ? "the samples differ" : reading->error.message);
-        assert_int_equal(counts[FAULT_STRAY] + counts[FAULT_LATE], trial.misdated_frames);
-        assert_int_equal((trial.kept_frames + trial.misdated_frames + counts[FAULT_INVALID]) * stride +
+        assert_int_equal(counts[FAULT_STRAY] + counts[FAULT_LATE], trial.stray_frames);
+        assert_int_equal((trial.kept_frames + trial.stray_frames + counts[FAULT_INVALID]) * stride +
                              counts[FAULT_DAMAGED] + counts[FAULT_CUT],
                          file_bytes);
     }
