@@ -20,6 +20,7 @@ PHASE_KEY = pmt.intern("phase_est")
 FAR = 1 << 60  # a sample whose place in an output shows the decimation
 DECIMATION_MAX = 1 << 20  # GNU Radio sizes a buffer by a block's rate
 SOURCE_SAMPLES_MAX = 1 << 20
+CALL_OUTPUTS, CALL_INPUTS_MAX = 2048, 1 << 15  # of a decimator, to pay for the call into Python
 KEPT_BY_NEW_TAPS = "type", "decimation", "threads", "prompt"
 
 address_in = ctypes.PYFUNCTYPE(Address, ctypes.py_object, ctypes.c_char_p)(
@@ -72,8 +73,11 @@ class block(gr.basic_block):
         if engine.warning:
             warnings.warn(engine.warning, stacklevel=2)
         far_place = engine.locate(0, 0, FAR)
-        if far_place >= FAR // DECIMATION_MAX:
-            self.set_relative_rate(1, round(FAR / far_place))
+        self.decimation_factor = factor = round(FAR / far_place) if far_place >= FAR // DECIMATION_MAX else 1
+        if factor > 1:
+            # GNU Radio makes the buffer before a block hold what two outputs take, so until start() an output
+            # stands for a call's. An output multiple would do too, but clashes with set_max_output_buffer.
+            self.set_relative_rate(1, factor * max(1, min(CALL_OUTPUTS, CALL_INPUTS_MAX // factor)))
         self.set_tag_propagation_policy(gr.TPP_DONT)  # a chain's outputs may differ in rate
         self.engine_lock = threading.Lock()  # against a slider's thread
         self.thread_state: tuple[int, int] | None = None
@@ -91,6 +95,9 @@ class block(gr.basic_block):
             self.engine.set({**(changes or {}), **more})
 
     # GNU Radio's names for the same.
+
+    def relative_rate(self) -> float:
+        return 1 / self.decimation_factor
 
     def set_k(self, k: complex) -> None:
         self.set(re=k.real, im=k.imag)
@@ -122,6 +129,7 @@ class block(gr.basic_block):
 
     def start(self) -> bool:
         _lifetime.running.add(self)
+        self.set_relative_rate(1, self.decimation_factor)
         # This is the block's own thread. Unless its Python state is held, each call makes and frees one,
         # which costs more than a short filter does.
         self.thread_state = threading.get_ident(), ctypes.pythonapi.PyGILState_Ensure()

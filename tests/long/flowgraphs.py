@@ -340,6 +340,20 @@ class Threads(Case):
         self.agree([Watched("conjugate", "cpu")], [blocks.conjugate_cc()])
         self.assertEqual([state() for state in states], [None])
 
+    def test_a_decimator_takes_long_buffers_and_still_gives_a_single_sample(self):
+        counts = []
+
+        class Watched(xengine.block):
+            def take(self, inputs, count):
+                counts.append(count)
+                super().take(inputs, count)
+
+        for signal in SIGNAL[:20], SIGNAL:
+            mine = Watched("fir_filter", "cpu", values=TAPS, decimation=20)
+            mine.set_max_output_buffer(0, 256)
+            self.agree([mine], [filter.fir_filter_ccf(20, TAPS)], [signal], most=COUNT)
+        self.assertGreater(max(counts), 2 * 8192)
+
     def test_a_host_block_starts_no_threads_that_could_spin(self):
         counts = []
         for block in (
