@@ -42,6 +42,15 @@ compiles() {
     lacks Hopper out
 }
 
+@test "CUDA 12.0 compiles v0.11 and v0.12 for arrays of several tiles, which no default shape has" {
+    use_cuda 12.0
+    on_cards 90 12000
+    for step in 'v0.11 --layout time,channel,input' v0.12; do
+        exits 1 "$FAST" compare $step --antennas 160,256 --channels 32 --spectra 64 --bits 4,8 --pattern noise --json
+        holds 'map(.status) == ["wrong", "wrong", "wrong", "wrong"]' # they were loaded, and the stand-in runs nothing
+    done
+}
+
 @test "a V100 under CUDA 13, Blackwell under 12.4, and CUDA 13 on a driver for 12 each get their cure" {
     use_cuda 13.0
     on_cards '70 100 86' 13000
