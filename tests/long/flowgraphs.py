@@ -175,6 +175,7 @@ class Tags(Case):
             sink = self.agree([mine], [filter.fir_filter_ccf(4, [1, 2])], tags=marks)
             self.assertEqual([each[0] for each in tags_of(sink)], [10, 20, 100])
             self.assertEqual(mine.relative_rate(), 0.25)
+            self.assertEqual(mine.gateway.relative_rate(), 0.25)  # as the scheduler has it, once started
 
     def test_a_tag_on_every_sample_however_the_stream_is_cut(self):
         marks = [tag(offset) for offset in range(990)]
