@@ -1,5 +1,6 @@
 # Every kernel for every card, and old toolkits. It uses a build with CUDA 13's headers, so it needs no toolkit.
 load ../common
+load ../library
 load ../toolchains
 
 use_cuda() {
@@ -30,6 +31,22 @@ compiles() {
     (cd "$ROOT" && grep -rL --include='*.cu' 'primitives/peer.h' kernels) | sort |
         grep -vxFf <(printf '%s\n' kernels/ceilings/int8_dot.cu kernels/dsp/move.cu kernels/xengine/add_sums.cu) >wanted
     sort -u files | comm -13 - wanted | sed 's/^/no default or awkward shape takes /' | { ! grep .; }
+}
+
+@test "the helpers that no plan has compile for each card too" {
+    head -c 1000000 /dev/zero >zeros
+    for pair in 13.0:{75,80,86,89,90,100,120} 11.8:{75,86,90}; do
+        use_cuda "${pair%:*}"
+        on_cards "${pair#*:}" 13000
+        export XDG_CACHE_HOME=$PWD/$pair
+        exits 0 "$FAST" dsp fir_filter values=1,2,3 --in zeros --out filtered --buffer 1000 --device cuda:0
+        grep -rq move_words "$XDG_CACHE_HOME"
+        LD_LIBRARY_PATH+=:$BUILD exits 0 python -c 'import numpy, xengine
+with xengine.Correlator(3, 64, bits=4, variant="v0.6", device="cuda:0") as correlator:
+    correlator.push(numpy.zeros((500000, 3, 64), numpy.uint8))
+    correlator.read()'
+        grep -rq add_sums "$XDG_CACHE_HOME"
+    done
 }
 
 @test "CUDA 11.8 compiles for sm_75, sm_86 and sm_90" {
