@@ -4,5 +4,5 @@
 
 figures: convergence-figure
 convergence-figure:
-	jq -L scripts/tables -rsf scripts/tables/convergence.jq results/tuning/*scores.jsonl | \
+	jq -L scripts/tables -rsf scripts/tables/convergence.jq results/peers/*scores.jsonl results/tuning/scores.jsonl | \
 	    gnuplot -e 'is_svg = 1' plots/style.gp -e 'set output "plots/convergence.svg"' - plots/strategies.gp

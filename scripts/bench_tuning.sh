@@ -76,13 +76,6 @@ guided() {
     done
 }
 
-# Adds to each line the commit that the harness was built from, which a row of a built-in variant has.
-add_commit() {
-    local row
-    row=$(harness run --variant cpu --spectra 1 --samples 1 --json --db "$scratch/commit.db")
-    jq -c --slurpfile rows <(echo "$row") '. + ($rows[0] | {git_commit, git_dirty})' "$scratch/lines"
-}
-
 case ${1:-} in
 scores | wall | guided) "$@" ;;
 sweep)
@@ -96,5 +89,4 @@ speed)
     sed -n '2,/^set /s/^# //p' "$0" >&2
     exit 2
     ;;
-esac >"$scratch/lines"
-add_commit
+esac

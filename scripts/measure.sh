@@ -20,7 +20,16 @@ export_log() {
     harness export | sed '/^{"kind":"run"/s/"directory":"[^"]*",//'
 }
 
-# A file directly in results/ is the export of a log. Any other holds what its commands print.
+# add_origin FILE...: each line gets the build's commit and, if it names a built-in variant, the hash of its sources.
+add_origin() {
+    local row
+    row=$(harness run --variant cpu --spectra 1 --samples 1 --json --db "$state/origin.db") &&
+        jq -c --argjson row "$row" --slurpfile variants <(harness list --json) '
+            . as $line | . + ($row | {git_commit, git_dirty})
+            + ([$variants[] | select(.source_hash and .workload == $line.workload and .variant == $line.variant) | {source_hash}] | add)' "$@"
+}
+
+# A file directly in results/ is the export of a log. Any other holds the JSON lines that its commands print.
 measure() {
     local file=$1 folder=$state/$1 outputs=() name command
     mkdir -p "$folder" "${file%/*}"
@@ -32,7 +41,7 @@ measure() {
         echo "[$SECONDS s] $command" >&2
         bash -o pipefail -c "$command" </dev/null >"$folder/output" && mv "$folder/output" "${outputs[-1]}" || return
     done < <(lines)
-    if [ "${file%/*}" = results ]; then export_log; else cat "${outputs[@]}"; fi >"$folder/result" &&
+    if [ "${file%/*}" = results ]; then export_log; else add_origin "${outputs[@]}"; fi >"$folder/result" &&
         [ -s "$folder/result" ] && cp "$folder/result" "$file"
 }
 

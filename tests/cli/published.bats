@@ -4,7 +4,8 @@ load ../common
 # A repository with one published row of v0.1, changed by a jq filter.
 publish() {
     [ -e .git ] || { git init -q . && git -c user.name=n -c user.email=n@example.org commit -q --allow-empty -m first; }
-    mkdir -p results examples
+    mkdir -p results examples experiments
+    echo 'results/a.jsonl harness' >experiments/published.txt
     "$FAST" list --workload xengine --json | jq -c --arg commit "$(git rev-parse HEAD)" \
         "select(.variant == \"v0.1\") | {kind: \"measurement\", workload, variant, source_hash, git_commit: \$commit} | $1" >results/a.jsonl
 }
@@ -45,19 +46,21 @@ check() {
     cat >experiments/published.txt <<'END'
 results/a.jsonl harness --variant cpu --spectra 300 --sample-seconds 0.001
 results/a.jsonl test -e ready && harness --variant cpu --spectra 400 --sample-seconds 0.001
-results/other/b.jsonl echo 1 | tee -a calls
-results/other/b.jsonl echo 2
+results/other/b.jsonl echo 1 >>calls && echo '{"n": 1}'
+results/other/b.jsonl echo '{"n": 2, "workload": "xengine", "variant": "cpu"}'
 END
     exits 3 "$ROOT/scripts/measure.sh" build/harness
     [ "$(cat results/a.jsonl)" = old ]
-    [ "$(xargs <results/other/b.jsonl)" = "1 2" ]
+    [ "$(jq .n results/other/b.jsonl | xargs)" = "1 2" ]
     touch ready
     exits 0 "$ROOT/scripts/measure.sh" build/harness
     [ "$(cat calls)" = 1 ]
     cp results/a.jsonl out
     holds 'map(select(.kind == "measurement") | .shape.spectra) == [300, 400]'
+    grep -m 1 '"kind":"measurement"' results/a.jsonl | cat - results/other/b.jsonl >out
+    holds '(map([.git_commit, .git_dirty]) | unique | length) == 1 and map(.source_hash) == [.[0].source_hash, null, .[0].source_hash]'
     refuses 2 'no file' "$ROOT/scripts/measure.sh" build/harness nothing
     echo 'results/other/b.jsonl true' >experiments/published.txt
     exits 3 "$ROOT/scripts/measure.sh" build/harness
-    [ "$(xargs <results/other/b.jsonl)" = "1 2" ]
+    [ "$(jq .n results/other/b.jsonl | xargs)" = "1 2" ]
 }
