@@ -28,6 +28,22 @@ check() {
     grep -F 'commit 1111111111111111111111111111111111111111 is not in this history' err
 }
 
+@test "a benchmark's printed line is held to the same, and only a peer's file needs no command and no commit" {
+    publish .
+    mkdir results/bench results/peers
+    echo '{"seconds": 1}' | tee results/peers/b.jsonl >results/bench/b.json
+    exits 1 check
+    grep -F 'results/bench/b.json: experiments/published.txt has no command' err
+    grep -F 'results/bench/b.json: commit none is not in this history' err
+    lacks peers err
+    echo 'results/bench/b.json true' >>experiments/published.txt
+    jq -c 'del(.kind)' results/a.jsonl >results/bench/b.json
+    exits 0 check
+    jq -c 'del(.kind) | .source_hash = "old"' results/a.jsonl >results/bench/b.json
+    exits 1 check
+    grep -F 'results/bench/b.json: xengine v0.1 is stale' err
+}
+
 @test "a published row of an example is stale once the example is edited" {
     mkdir examples
     echo kernel >examples/k.cl
