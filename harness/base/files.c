@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "harness/base/output.h"
 #include "harness/base/text.h"
@@ -113,6 +114,14 @@ char *file_read(const char *path, size_t limit_bytes, size_t *size_bytes, struct
     char *data = file ? file_read_rest(file, path, limit_bytes, size_bytes, error) : NULL;
     file_close(file);
     return data;
+}
+
+bool file_fill(int descriptor, char *bytes, int64_t least, int64_t most, int64_t *got)
+{
+    for (ssize_t count = 1; count > 0 && *got < least; *got += count)
+        if ((count = TEMP_FAILURE_RETRY(read(descriptor, bytes + *got, (size_t)(most - *got)))) < 0)
+            return false;
+    return true;
 }
 
 bool file_write(const char *path, const void *data, size_t size_bytes, struct error *error)

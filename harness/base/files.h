@@ -2,6 +2,7 @@
 #pragma once
 
 #include <limits.h>
+#include <stdint.h>
 #include <stdio.h>
 
 #include "harness/base/error.h"
@@ -24,6 +25,10 @@ const char *file_ending(const char *path);
 char *file_read(const char *path, size_t limit_bytes, size_t *size_bytes, struct error *error);
 char *file_read_rest(FILE *file, const char *path, size_t limit_bytes, size_t *size_bytes,
                      struct error *error);
+
+/* Reads on from bytes + *got until there are `least` bytes, or the file ends: a pipe gives only what has come
+ * so far. False, with errno, on an error. */
+bool file_fill(int descriptor, char *bytes, int64_t least, int64_t most, int64_t *got);
 
 /* Writes a file atomically. */
 bool file_write(const char *path, const void *data, size_t size_bytes, struct error *error);

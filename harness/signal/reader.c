@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "harness/base/files.h"
 #include "harness/base/npy.h"
 #include "harness/signal/sigmf.h"
 #include "harness/signal/sound.h"
@@ -54,14 +55,11 @@ void signal_close(struct signal_reader *reader)
     free(reader->frames);
 }
 
-/* Reads until it has `least` bytes, or the file ends. */
 static bool fill(struct signal_reader *reader, char *bytes, int64_t least, int64_t most, int64_t *got,
                  struct error *error)
 {
-    for (ssize_t count = 1; count > 0 && *got < least; *got += count)
-        if ((count = TEMP_FAILURE_RETRY(read(fileno(reader->file), bytes + *got, (size_t)(most - *got)))) < 0)
-            return FAIL(error, ERROR_SYSTEM, "cannot read %s: %s", reader->path, strerror(errno));
-    return true;
+    return file_fill(fileno(reader->file), bytes, least, most, got) ||
+           FAIL(error, ERROR_SYSTEM, "cannot read %s: %s", reader->path, strerror(errno));
 }
 
 static bool check_size(const struct signal_reader *reader, struct error *error)

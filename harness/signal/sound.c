@@ -8,6 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "harness/base/files.h"
 #include "harness/base/library.h"
 #include "harness/base/text.h"
 
@@ -133,10 +134,15 @@ void sound_close(struct sound *sound)
  * follow the samples begins with a name, such as LIST. */
 static bool check_rest(const struct sound *sound, struct error *error)
 {
+    if (!text_starts_with(sound->head, "RIFF"))
+        return true;
     char rest[PADDING_BYTES_MAX + 1] = "";
-    ssize_t count = read(sound->has_relay ? sound->ends[0] : sound->source, rest, PADDING_BYTES_MAX);
+    int64_t count = 0;
+    if (!file_fill(sound->has_relay ? sound->ends[0] : sound->source, rest, PADDING_BYTES_MAX,
+                   PADDING_BYTES_MAX, &count))
+        return FAIL(error, ERROR_SYSTEM, "cannot read it: %s", strerror(errno));
     const char *name = rest + !rest[0];
-    return !text_starts_with(sound->head, "RIFF") || count < PADDING_BYTES_MAX ||
+    return count < PADDING_BYTES_MAX ||
            (isalpha((uint8_t)name[0]) && isalnum((uint8_t)name[1]) && isalnum((uint8_t)name[2])) ||
            text_starts_with(name, "_PMX") ||
            FAIL(error, ERROR_INPUT, "its header counts too few samples; mend it with `sox --ignore-length`");

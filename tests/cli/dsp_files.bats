@@ -12,6 +12,11 @@ piped() {
     cat "$1" | dsp "${@:2}" --in -
 }
 
+# paused BYTES FILE ARGUMENT...: the pipe is silent for a while after so many bytes.
+paused() {
+    { head -c "$1" "$2" && sleep 0.3 && tail -c +$(($1 + 1)) "$2"; } | dsp "${@:3}" --in -
+}
+
 # The sanitizers start slowly, so they are kept for the tests that parse headers and text.
 unchecked() {
     CHECKED=$FAST
@@ -90,6 +95,10 @@ np.arange(1e5).astype("<i2").tofile("long.cs16")'
     { head -c 40 long.wav && printf '\0\0\0\0' && tail -c +45 long.wav; } >unclosed.wav
     refuses 2 'its header counts' dsp copy --in unclosed.wav
     refuses 2 'its header counts' piped unclosed.wav copy
+    for bytes in 10 40 45 300; do
+        refuses 2 'its header counts' paused $bytes unclosed.wav copy
+        paused $bytes long.wav copy | cmp - right
+    done
     { cat mono.wav && printf 'LIST\0\4\0\0' && head -c 1024 /dev/zero; } >tagged.wav
     gives '0.5 -0.5 0.5 -0.5' dsp copy --in tagged.wav
 }
