@@ -35,13 +35,14 @@ fetch_cuda() {
 fetch_sqlite() {
     pip_install 'py-rattler>=0.28,<1'
     "$venv/bin/python" - "$version" "$work" <<'END'
-import asyncio, sys, rattler
+import asyncio, os, sys, rattler
 async def main(version, work):
     gateway = rattler.Gateway(cache_dir=f"{work}/index")
     found = await gateway.query(["conda-forge"], [rattler.Platform.current()], [f"sqlite =={version}"], recursive=False)
     await rattler.install([max(found[0], key=lambda record: record.build_number)], f"{work}/home",
                           cache_dir=f"{work}/cache", show_progress=False)
 asyncio.run(main(*sys.argv[1:]))
+os._exit(0)  # Python aborts if it shuts down while a thread of the library still runs
 END
 }
 
